@@ -16,8 +16,8 @@ from endoloop_worker.encoders.features import batch_size
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.encoders.streams import in_streams
 from endoloop_worker.encoders.weights import load_pretrained
-from endoloop_worker.phases.network import NLRCNet
-from endoloop_worker.phases.scoring import dependency_scores
+from endoloop_worker.surgical.network import NLRCNet
+from endoloop_worker.surgical.scoring import dependency_scores
 
 
 class PlainEncoder:

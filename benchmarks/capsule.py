@@ -12,7 +12,7 @@ import typer
 from numpy.typing import NDArray
 
 from endoloop.cli.options import load_settings
-from endoloop.cli.simulation_options import DEFAULT_CACHE, CacheOption, EncoderOption
+from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
 from endoloop_worker.capsule.architecture import Aggregation, Architecture, Edges, Readout
 from endoloop_worker.capsule.training import TrainingSettings
 from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder

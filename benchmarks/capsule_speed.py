@@ -17,19 +17,18 @@ from in_process import installation_with, run_jobs, run_round
 from numpy.typing import NDArray
 from timing import interleaved
 
+from endoloop.capsule.reader.readings import best_reading
 from endoloop.cli.output import print_result
-from endoloop.db import Installation
+from endoloop.core.exchange.imports import import_files
+from endoloop.core.projects.schemas import NewProject
+from endoloop.core.projects.service import get_project_called
+from endoloop.core.videos.local_files import add_local_file
+from endoloop.core.videos.schemas import VideoDetails
+from endoloop.core.videos.tables import VideoRow
 from endoloop.demo.footage.study import write_study
-from endoloop.exchange.imports import import_files
+from endoloop.kit import keys
+from endoloop.kit.db import Installation
 from endoloop.media.pictures import Picture, decode_picture, encode_picture
-from endoloop.models.service import weights_key
-from endoloop.projects.schemas import NewProject
-from endoloop.projects.service import get_project_called
-from endoloop.reading.readings import best_reading
-from endoloop.videos.files import features_key
-from endoloop.videos.local_files import add_local_file
-from endoloop.videos.schemas import VideoDetails
-from endoloop.videos.tables import VideoRow
 from endoloop_worker.capsule.duplicates import near_duplicate_runs
 from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.reading import read_study
@@ -94,8 +93,8 @@ def main(folder: Path, frames: int = 4000, runs: int = 3) -> None:
             reading = best_reading(db, db.get_one(VideoRow, video.id))
             assert reading is not None
             assert reading.model is not None, "no model read the study"
-            model = SegmentClassifier.load(storage.path(weights_key(reading.model.id)))
-        moving = np.load(storage.path(features_key(video.id, own.version)), mmap_mode="r")
+            model = SegmentClassifier.load(storage.path(keys.weights(reading.model.id)))
+        moving = np.load(storage.path(keys.features(video.id, own.version)), mmap_mode="r")
         stalled = stall(own, enlarged(sources[0]))
         encode_alone(whole, 32)
         work = {

@@ -19,17 +19,17 @@ import typer
 from timing import interleaved
 from timm.models import create_model, save_for_hf
 
-from endoloop.cli.simulation_options import EncoderOption
+from endoloop.cli.simulate.options import EncoderOption
 from endoloop.media.packs import Pack, write_pack
 from endoloop.media.pictures import Size, encode_picture
+from endoloop_worker.capsule.finetuning import capsule_recipe
 from endoloop_worker.encoders.hardware import best_device
-from endoloop_worker.finetuning.capsule import capsule_recipe
-from endoloop_worker.finetuning.examples import OperationStills, StudyStills
-from endoloop_worker.finetuning.loading import Batch, load
-from endoloop_worker.finetuning.recipe import Recipe
-from endoloop_worker.finetuning.schedule import Schedule
-from endoloop_worker.finetuning.stepping import Stepper, training_precision
-from endoloop_worker.finetuning.surgical import surgical_recipe
+from endoloop_worker.surgical.finetuning import surgical_recipe
+from endoloop_worker.training.examples import OperationStills, StudyStills
+from endoloop_worker.training.loading import Batch, load
+from endoloop_worker.training.recipe import Recipe
+from endoloop_worker.training.schedule import Schedule
+from endoloop_worker.training.stepping import Stepper, training_precision
 
 CLIP_LENGTH, PHASES = 10, 7
 STEPS_A_RUN = {"cpu": 1, "cuda": 100}

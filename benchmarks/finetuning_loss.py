@@ -13,24 +13,24 @@ import torch
 import typer
 from finetuning import CLIP_LENGTH, print_machine
 
-from endoloop.cli.simulate_phases_folders import training_labels
-from endoloop.cli.simulation_options import DEFAULT_CACHE, CacheOption, EncoderOption
+from endoloop.cli.simulate.folders import training_labels
+from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
 from endoloop.formats.phase_names import PhaseNames
-from endoloop.progress import ignore_progress
-from endoloop.timelines import UNKNOWN
+from endoloop.kit.progress import ignore_progress
+from endoloop.methods import UNKNOWN
+from endoloop_worker.capsule.finetuning import capsule_recipe
 from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
 from endoloop_worker.encoders.hardware import best_device
-from endoloop_worker.finetuning.capsule import capsule_recipe
-from endoloop_worker.finetuning.examples import OperationStills, StudyStills
-from endoloop_worker.finetuning.recipe import Recipe
-from endoloop_worker.finetuning.schedule import Schedule
-from endoloop_worker.finetuning.stepping import Stepper
-from endoloop_worker.finetuning.surgical import surgical_recipe
-from endoloop_worker.finetuning.training import train
 from endoloop_worker.simulation.cache import cached_stills
 from endoloop_worker.simulation.capsule import segment_folder
 from endoloop_worker.simulation.capsule_studies import open_study_folder
 from endoloop_worker.simulation.phases import true_phases
+from endoloop_worker.surgical.finetuning import surgical_recipe
+from endoloop_worker.training.examples import OperationStills, StudyStills
+from endoloop_worker.training.recipe import Recipe
+from endoloop_worker.training.schedule import Schedule
+from endoloop_worker.training.stepping import Stepper
+from endoloop_worker.training.training import train
 
 
 def print_learning(name: str, recipe: Recipe) -> None:

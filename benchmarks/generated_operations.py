@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from endoloop_worker.phases.training import LabelledOperation
+from endoloop_worker.surgical.training import LabelledOperation
 
 OPERATIONS, SAMPLES, PHASES = 40, 2150, 7
 _SCENE = 10  # samples

@@ -7,19 +7,19 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
-from endoloop.accounts.schemas import NewUser
-from endoloop.accounts.service import create_user
-from endoloop.accounts.tables import UserRow
-from endoloop.db import Installation
-from endoloop.jobs import leases
-from endoloop.jobs.tables import JobRow
-from endoloop.migrate import open_installation
-from endoloop.projects.schemas import NewProject
-from endoloop.projects.service import create_project, get_project_called
-from endoloop.rounds.schemas import NewRound
-from endoloop.rounds.service import start_round
-from endoloop.settings import Settings
-from endoloop_worker.tasks.execution import perform
+from endoloop.core.accounts.schemas import NewUser
+from endoloop.core.accounts.service import create_user
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.jobs import leases
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.projects.schemas import NewProject
+from endoloop.core.projects.service import create_project, get_project_called
+from endoloop.core.training.rounds.schemas import NewRound
+from endoloop.core.training.rounds.service import start_round
+from endoloop.kit.db import Installation
+from endoloop.kit.migrate import open_installation
+from endoloop.kit.settings import Settings
+from endoloop_worker.runtime.execution import perform
 
 
 @contextmanager

@@ -18,10 +18,10 @@ from operations import FPS, SAMPLES, Pool, add_pool
 from playwright.sync_api import Locator, Page, expect
 from serving import chromium_page, serving
 
-from endoloop.db import Installation
+from endoloop.kit.db import Installation
+from endoloop.kit.settings import Settings
 from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS, ingest
 from endoloop.media.packs import Pack, write_pack
-from endoloop.settings import Settings
 
 OPERATIONS, OPENINGS = 24, 5
 ASKED = "img:is([alt='The frame being asked about'], [alt='The selected frame']):not([inert] *)"

@@ -19,20 +19,20 @@ from in_process import installation_with
 from processes import free_port, running, wait_for_jobs
 from sqlalchemy import select
 
-from endoloop.accounts.access import SESSION_COOKIE
-from endoloop.accounts.service import start_session
-from endoloop.accounts.tables import UserRow
-from endoloop.db import Installation
-from endoloop.exchange.imports import import_files
+from endoloop.core.accounts.access import SESSION_COOKIE
+from endoloop.core.accounts.service import start_session
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.exchange.imports import import_files
+from endoloop.core.projects.schemas import NewProject
+from endoloop.core.projects.service import get_project_called
+from endoloop.core.training.rounds.schemas import NewRound
+from endoloop.core.training.rounds.service import start_round
+from endoloop.core.videos.local_files import add_local_file
+from endoloop.core.videos.schemas import VideoDetails
+from endoloop.kit.db import Installation
+from endoloop.kit.progress import ignore_progress
 from endoloop.media.pictures import Size
-from endoloop.media.sources import read_frames
-from endoloop.progress import ignore_progress
-from endoloop.projects.schemas import NewProject
-from endoloop.projects.service import get_project_called
-from endoloop.rounds.schemas import NewRound
-from endoloop.rounds.service import start_round
-from endoloop.videos.local_files import add_local_file
-from endoloop.videos.schemas import VideoDetails
+from endoloop.media.sources.opening import read_frames
 
 PROJECT = NewProject(name="Long", kind="capsule")
 FINDINGS = (

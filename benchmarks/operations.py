@@ -9,21 +9,21 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.accounts.service import start_session
-from endoloop.accounts.tables import UserRow
-from endoloop.db import Transaction, now
-from endoloop.formats.intervals import read_intervals
-from endoloop.jobs.tables import JobRow
-from endoloop.labelling.tables import ClipRow, FinishedOperationRow, LabelRow
+from endoloop.core.accounts.service import start_session
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.projects.schemas import NewPhase, NewProject
+from endoloop.core.projects.service import create_project
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.formats.tables.intervals import read_intervals
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction, now
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX
-from endoloop.models import predictions
-from endoloop.models.tables import ModelRow
-from endoloop.projects.schemas import NewPhase, NewProject
-from endoloop.projects.service import create_project
-from endoloop.timelines.runs import runs_of
-from endoloop.videos.files import media_key
-from endoloop.videos.tables import VideoRow
+from endoloop.methods.runs import runs_of
+from endoloop.surgical.labels import predictions
+from endoloop.surgical.labels.tables import ClipRow, FinishedOperationRow, LabelRow
 from endoloop_worker.simulation.timelines import sample_timelines
 
 SAMPLES, FPS = 2500, 25
@@ -110,7 +110,7 @@ def add_pool(
 
 
 def _add_files(db: Transaction, video: VideoRow, footage: Path) -> None:
-    media, frames = db.storage.path(media_key(video.id, INDEX)).parent, np.arange(SAMPLES * FPS)
+    media, frames = db.storage.path(keys.media(video.id, INDEX)).parent, np.arange(SAMPLES * FPS)
     media.mkdir(parents=True)
     FrameIndex(frames / FPS, frames, frames[::FPS], SAMPLES, 854, 480).save(media / INDEX)
     for file in filter(Path.is_file, footage.iterdir()):

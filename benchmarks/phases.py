@@ -10,16 +10,16 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from endoloop.cli.simulate_phases import ANSWERS_PER_OPERATION
-from endoloop.cli.simulate_phases_folders import encoding, training_labels
-from endoloop.cli.simulation_options import DEFAULT_CACHE, CacheOption, EncoderOption
+from endoloop.cli.simulate.folders import encoding, training_labels
+from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
+from endoloop.cli.simulate.phases import ANSWERS_PER_OPERATION
 from endoloop.formats.phase_names import PhaseNames
-from endoloop.timelines import UNKNOWN
-from endoloop.timelines.metrics import score_video
-from endoloop_worker.phases.predictor import train_predictor
-from endoloop_worker.phases.training import LabelledOperation, TrainingSettings
+from endoloop.methods import UNKNOWN
+from endoloop.methods.metrics.phases import score_video
 from endoloop_worker.simulation.phases import true_operations
 from endoloop_worker.simulation.phases_rounds import Plan, label_operations
+from endoloop_worker.surgical.predictor import train_predictor
+from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings
 
 ROWS = {
     "all": Plan("all", 0),

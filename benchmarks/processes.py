@@ -11,8 +11,8 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from endoloop.db import Installation
-from endoloop.jobs.tables import UNFINISHED, JobRow
+from endoloop.core.jobs.tables import UNFINISHED, JobRow
+from endoloop.kit.db import Installation
 
 ENDOLOOP = str(Path(sys.executable).with_name("endoloop"))
 

@@ -15,18 +15,18 @@ from in_process import installation_with, run_round
 from timing import interleaved
 
 from endoloop.cli.output import print_result
-from endoloop.db import Transaction
-from endoloop.jobs.service import finish
-from endoloop.jobs.tables import JobRow
-from endoloop.labelling.tables import LabelRow
+from endoloop.core.jobs.service import finish
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.projects.schemas import NewProject
+from endoloop.core.projects.service import get_project_called
+from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX
-from endoloop.projects.presets import CHOLEC80
-from endoloop.projects.schemas import NewProject
-from endoloop.projects.service import get_project_called
-from endoloop.rounds.tables import RoundRow
-from endoloop.videos.files import features_key, media_key
-from endoloop.videos.tables import VideoRow
+from endoloop.surgical.labels.tables import LabelRow
+from endoloop.surgical.phases.presets import CHOLEC80
 from endoloop_worker.encoders.encoder import Encoder, load_encoder
 
 PROJECT = NewProject(name="Operations", kind="surgical", phases=CHOLEC80)
@@ -44,10 +44,10 @@ def add_operation(db: Transaction, encoder: Encoder, number: int, labelled: bool
     video.job = db.insert(JobRow(kind="encode", project_id=project.id, subject_id=video.id))
     finish(video.job, "done")
     operation = generated_operation(number, encoder.width)
-    with db.storage.writing(media_key(video.id, INDEX)) as path:
+    with db.storage.writing(keys.media(video.id, INDEX)) as path:
         index.save(path)
     with (
-        db.storage.writing(features_key(video.id, encoder.version)) as path,
+        db.storage.writing(keys.features(video.id, encoder.version)) as path,
         path.open("wb") as file,
     ):
         np.save(file, operation.features)

@@ -17,17 +17,17 @@ import typer
 from playwright.sync_api import Page, expect
 from serving import chromium_page, serving
 
-from endoloop.db import Installation, Transaction, now
-from endoloop.jobs.tables import JobRow
+from endoloop.capsule.reader import readings
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Installation, Transaction, now
+from endoloop.kit.settings import Settings
 from endoloop.media.colours import COLOURS, mean_colours
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX, STILLS, THUMBNAILS, ingest
 from endoloop.media.packs import Pack, write_pack
-from endoloop.models.tables import ModelRow
-from endoloop.reading import readings
-from endoloop.settings import Settings
-from endoloop.videos.files import media_key
-from endoloop.videos.tables import VideoRow
 
 MEAN_SEGMENT, MEAN_LOOK_ALIKES, FLAGGED_SHARE = 20, 3, 0.1
 PRESSES, PLAY_S = 15, 5
@@ -45,7 +45,7 @@ def add_study(db: Transaction, project_id: int, folder: Path, frames: int) -> in
     job = db.insert(JobRow(project_id=project_id, kind="encode", subject_id=0, state="done"))
     names = {"name": "long", "patient_code": "long", "source_names": [], "split": "train"}
     video = db.insert(VideoRow(project_id=project_id, job=job, frames=frames, **names))
-    media = db.storage.path(media_key(video.id, INDEX)).parent
+    media = db.storage.path(keys.media(video.id, INDEX)).parent
     media.mkdir(parents=True)
     with TemporaryDirectory() as short:
         index = ingest(folder, Path(short), sample_rate=None, playable=False)

@@ -23,9 +23,9 @@ from endoloop.media.ingest import STILLS, ingest
 from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder, load_encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.encoders.hardware import best_device, native_precisions
-from endoloop_worker.phases.predictor import PhasePredictor, train_predictor
-from endoloop_worker.phases.scoring import score_clips
-from endoloop_worker.phases.training import TrainingSettings
+from endoloop_worker.surgical.predictor import PhasePredictor, train_predictor
+from endoloop_worker.surgical.scoring import score_clips
+from endoloop_worker.surgical.training import TrainingSettings
 
 WIDTH = 2048
 BASELINE_CLIPS = 8

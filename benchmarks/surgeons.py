@@ -28,11 +28,11 @@ from operations import SAMPLES, Pool, add_pool, true_answer
 from serving import serving
 from sqlalchemy import make_url, text
 
-from endoloop.accounts.access import SESSION_COOKIE
-from endoloop.db import Installation
+from endoloop.core.accounts.access import SESSION_COOKIE
+from endoloop.kit.db import Installation
+from endoloop.kit.settings import Settings
 from endoloop.media.ingest import STILLS
 from endoloop.media.packs import write_pack
-from endoloop.settings import Settings
 
 # Every fifth unfinished operation has a long queue, as after a round with a large budget.
 OPENINGS = (240, 3, 3, 3, 3)

@@ -15,8 +15,8 @@ import numpy as np
 import typer
 from numpy.typing import NDArray
 
-from endoloop.formats.intervals import read_intervals
-from endoloop.strategies.registry import StrategyName
+from endoloop.formats.tables.intervals import read_intervals
+from endoloop.methods.strategies.registry import StrategyName
 from endoloop_worker.simulation.timelines import Trial, mean_outcome, replay, sample_timelines
 
 ERROR_RATE = 0.05

@@ -12,23 +12,23 @@ from in_process import installation_with
 from processes import running, wait_for_jobs
 
 from endoloop.cli.output import print_result
-from endoloop.db import Installation
-from endoloop.jobs.service import enqueue
-from endoloop.jobs.tables import JobRow
+from endoloop.core.jobs.service import enqueue
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.projects.schemas import NewProject
+from endoloop.core.videos.local_files import add_local_file
+from endoloop.core.videos.schemas import VideoDetails
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Installation
 from endoloop.media.probe import probe
-from endoloop.projects.presets import CHOLEC80
-from endoloop.projects.schemas import NewProject
-from endoloop.videos.files import all_features_key
-from endoloop.videos.local_files import add_local_file
-from endoloop.videos.schemas import VideoDetails
-from endoloop.videos.tables import VideoRow
+from endoloop.surgical.phases.presets import CHOLEC80
 
 
 def encode_again(installation: Installation, videos: Sequence[VideoRow]) -> float:
     """Seconds from the first job's start to the last one's end."""
     with installation.transaction() as db:
         for video in videos:
-            db.storage.delete(all_features_key(video.id))
+            db.storage.delete(keys.all_features(video.id))
         job_ids = [enqueue(db, "encode", video.project_id, video.id).id for video in videos]
     wait_for_jobs(installation)
     with installation.transaction(read_only=True) as db:

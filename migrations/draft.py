@@ -7,10 +7,10 @@ from pathlib import Path
 from alembic import command
 
 from endoloop.app import create_app
-from endoloop.bundled import MIGRATIONS
-from endoloop.db import Installation
-from endoloop.migrate import alembic_config, migrating, upgrade
-from endoloop.settings import Settings
+from endoloop.kit.bundled import MIGRATIONS
+from endoloop.kit.db import Installation
+from endoloop.kit.migrate import alembic_config, migrating, upgrade
+from endoloop.kit.settings import Settings
 
 with tempfile.TemporaryDirectory() as folder:
     installation = Installation(Settings(data_dir=Path(folder), database_url=None))

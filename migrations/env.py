@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from endoloop.db import Base
+from endoloop.kit.db import Base
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from endoloop.cli.main import main
 
+pytest_plugins = ["tests.support.fixtures"]
+
 # Tiny models gain nothing from threads, which stall each other beside servers and a browser.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

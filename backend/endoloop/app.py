@@ -4,33 +4,38 @@ from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import Field
 from sqlalchemy import select
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from endoloop.accounts import routes as accounts
-from endoloop.agreement import routes as agreement
-from endoloop.audit_search import routes as audit
-from endoloop.browsers import BrowserGuard, page_response
-from endoloop.bundled import FRONTEND
-from endoloop.db import Installation
-from endoloop.editing import routes as editing
-from endoloop.erasure import routes as erasure
-from endoloop.errors import EndoloopError, InputError, NotFoundError, ThrottledError
-from endoloop.exchange import routes as exchange
-from endoloop.jobs import routes as jobs
-from endoloop.labelling import routes as labelling
-from endoloop.masking import routes as masking
-from endoloop.models import routes as models
-from endoloop.monitoring import routes as monitoring
-from endoloop.monitoring.requests import RequestMonitor
-from endoloop.people import routes as people
-from endoloop.projects import routes as projects
-from endoloop.reading import routes as reading
-from endoloop.reports import routes as reports
-from endoloop.rounds import routes as rounds
-from endoloop.videos import routes as videos
-from endoloop.videos import tus
-from endoloop.web import Db, Schema
+from endoloop.admin.audit_search import routes as audit
+from endoloop.admin.erasure import routes as erasure
+from endoloop.admin.monitoring import routes as monitoring
+from endoloop.admin.monitoring.requests import RequestMonitor
+from endoloop.admin.people import routes as people
+from endoloop.capsule.finding_types import routes as finding_types
+from endoloop.capsule.reader import routes as reader
+from endoloop.capsule.reports import routes as reports
+from endoloop.core.accounts import routes as accounts
+from endoloop.core.exchange import routes as exchange
+from endoloop.core.jobs import routes as jobs
+from endoloop.core.masking import routes as masking
+from endoloop.core.news import routes as news
+from endoloop.core.projects import routes as projects
+from endoloop.core.training.models import routes as models
+from endoloop.core.training.rounds import routes as rounds
+from endoloop.core.videos import routes as videos
+from endoloop.core.videos import tus
+from endoloop.kit.browsers import BrowserGuard, page_response
+from endoloop.kit.bundled import FRONTEND
+from endoloop.kit.db import Installation
+from endoloop.kit.errors import EndoloopError, InputError, NotFoundError, StaleError, ThrottledError
+from endoloop.kit.web import Db, Schema
+from endoloop.surgical.editor import routes as editor
+from endoloop.surgical.phases import routes as phases
+from endoloop.surgical.queue import routes as queue
+from endoloop.surgical.raters import routes as raters
+from endoloop.surgical.rounds import routes as ribbons
 
 API = "/api/v1"
 MAX_BODY_BYTES = 200_000_000
@@ -40,6 +45,7 @@ class Problem(Schema):
     """Every refusal: a sentence that can be shown as it is."""
 
     detail: str
+    revision: int | None = Field(None, description="The current one, if an old one was named.")
 
 
 def create_app(installation: Installation) -> FastAPI:
@@ -64,18 +70,22 @@ def create_app(installation: Installation) -> FastAPI:
     api.get("/health", tags=["health"])(get_health)
     # Routes are tried in order, so the busiest come first.
     for subject in (
-        labelling,
-        editing,
+        queue,
+        editor,
+        news,
         videos,
         accounts,
         people,
         projects,
+        phases,
+        finding_types,
         jobs,
         models,
-        agreement,
-        reading,
+        raters,
+        reader,
         reports,
         rounds,
+        ribbons,
         exchange,
         masking,
         erasure,
@@ -107,7 +117,8 @@ def _page(path: str) -> HTMLResponse:
 
 def _refuse(_request: Request, error: EndoloopError) -> JSONResponse:
     headers = {"Retry-After": str(error.wait_s)} if isinstance(error, ThrottledError) else None
-    return JSONResponse({"detail": str(error)}, error.status, headers)
+    current = {"revision": error.revision} if isinstance(error, StaleError) else {}
+    return JSONResponse({"detail": str(error), **current}, error.status, headers)
 
 
 def _refuse_invalid(request: Request, error: RequestValidationError) -> JSONResponse:

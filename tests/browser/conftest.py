@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from endoloop.bundled import FRONTEND
+from endoloop.kit.bundled import FRONTEND
 from tests.support.servers import backends_of, running_site
 
 expect.set_options(timeout=30_000)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from endoloop.bundled import FRONTEND
 from endoloop.demo.footage.study import write_study
+from endoloop.kit.bundled import FRONTEND
 from tests.browser.test_admin import press
 from tests.browser.test_rounds import add_operations
 from tests.support.api import wait_for

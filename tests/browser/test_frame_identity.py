@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from endoloop.kit import keys
 from endoloop.media.pictures import decode_picture
-from endoloop.videos.files import all_features_key
 from endoloop_worker.encoders.encoder import load_encoder
 from tests.support.recordings import KINDS
 from tests.support.screenshots import hide_overlays
@@ -115,8 +115,8 @@ def label_by_sight(page, video, lineup, shape):
     open_editor(page, video)
     seen = []
     moves = {0: [], STEPS: ["ArrowRight"] * STEPS, video["frames"] - 1: ["End"]}
-    for phase_key, (frame, keys) in zip("123", moves.items(), strict=True):
-        for key in keys:
+    for phase_key, (frame, presses) in zip("123", moves.items(), strict=True):
+        for key in presses:
             page.keyboard.press(key)
         expect(page.get_by_text(f"Frame {frame}", exact=True)).to_be_visible()
         expect(page.get_by_label("Loading the video")).to_have_count(0)
@@ -160,7 +160,7 @@ def assert_one_identity(site, page, encoder):
             decode_picture(admin.http.get(f"{path}/stills/{each}").content) for each in places
         ]
         assert list(map(lineup.frame_of, stills)) == samples
-        (stored,) = (site.settings["data_dir"] / all_features_key(video["id"])).glob("*.npy")
+        (stored,) = (site.settings["data_dir"] / keys.all_features(video["id"])).glob("*.npy")
         features = encoder.encode(stills)
         assert [nearest(features, row) for row in np.load(stored)] == places
 

@@ -1,11 +1,11 @@
 import pytest
 
-from endoloop.accounts.schemas import NewUser
-from endoloop.accounts.service import create_user
+from endoloop.core.accounts.schemas import NewUser
+from endoloop.core.accounts.service import create_user
 from endoloop.demo.setup import ROLES, set_up_demo
-from endoloop.errors import ConflictError
-from endoloop.migrate import open_installation
-from endoloop.settings import Settings
+from endoloop.kit.errors import ConflictError
+from endoloop.kit.migrate import open_installation
+from endoloop.kit.settings import Settings
 
 
 @pytest.mark.parametrize(("title", "advice"), [("Demo", "Delete it"), ("Chief", "another --data")])

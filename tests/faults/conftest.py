@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import select
 
-from endoloop.labelling.tables import LabelRow
+from endoloop.surgical.labels.tables import LabelRow
 from tests.faults.deployment import Deployment
 from tests.faults.hosts import Disk, own_postgres, own_redis
 from tests.support.api import wait_for

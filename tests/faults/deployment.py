@@ -10,9 +10,9 @@ import httpx
 import pytest
 from sqlalchemy import text
 
-from endoloop.db import Installation
-from endoloop.settings import Settings
-from endoloop.videos import files
+from endoloop.kit import keys
+from endoloop.kit.db import Installation
+from endoloop.kit.settings import Settings
 from tests.faults.trap import Trap
 from tests.support.api import client_of, wait_for
 from tests.support.servers import backends_of, free_port, running
@@ -126,7 +126,7 @@ class Deployment(ExitStack):
 
     def features_trap(self):
         """Catches a round once it has loaded its encoder."""
-        (features,) = self.storage.path(files.all_features_key(self.pool["id"])).iterdir()
+        (features,) = self.storage.path(keys.all_features(self.pool["id"])).iterdir()
         return Trap(features)
 
     @contextmanager
@@ -141,7 +141,7 @@ class Deployment(ExitStack):
         # Held back as a duplicate, so that the trap is set before the real start.
         video = self.add_video(self.inbox, self.footage, allow_duplicate=False)
         assert self.ended(video["job"])["state"] == "failed"
-        with Trap(self.storage.path(files.source_key(video["id"], 1))) as trap:
+        with Trap(self.storage.path(keys.source(video["id"], 1))) as trap:
             job = self.admin.post(f"/videos/{video['id']}/retry")["job"]
             pid = trap.catch(lambda _pid: "stills.pack" in self.scratch_files())
             yield SimpleNamespace(job=job, pid=pid, release=trap.release, video=video)

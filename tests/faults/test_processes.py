@@ -10,9 +10,9 @@ import httpx
 import psutil
 import pytest
 
-from endoloop.jobs.leases import MAX_ATTEMPTS
-from endoloop.models import predictions
-from endoloop.projects.tables import ProjectRow
+from endoloop.core.jobs.leases import MAX_ATTEMPTS
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.surgical.labels import predictions
 from tests.faults.deployment import embedded_only, frozen, with_servers_only
 from tests.faults.trap import Trap
 from tests.support.api import wait_for

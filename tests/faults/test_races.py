@@ -2,10 +2,10 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from endoloop.jobs.broker import wake_worker
+from endoloop.core.jobs.broker import wake_worker
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit import keys
 from endoloop.media.ingest import INDEX
-from endoloop.projects.tables import ProjectRow
-from endoloop.videos import files
 from tests.faults.deployment import with_servers_only
 from tests.faults.trap import Trap
 from tests.support.api import wait_for
@@ -39,7 +39,7 @@ def test_a_round_trains_again_without_a_deleted_video_that_it_has_learned_from(s
 
 def expect_left_out(site, doomed, deleted_while_reading):
     # A round reads its videos' labels in the order of their ids, each with the video's index.
-    index = files.media_key(deleted_while_reading["id"], INDEX)
+    index = keys.media(deleted_while_reading["id"], INDEX)
     with Trap(site.storage.path(index)) as trap, ThreadPoolExecutor() as admin:
         starting = admin.submit(site.start_round)
         trap.catch(lambda pid: pid != site.commands["api"].process.pid)
@@ -50,4 +50,4 @@ def expect_left_out(site, doomed, deleted_while_reading):
     learned_from = site.admin.get(f"/rounds/{started['id']}")["model"]["training_video_ids"]
     assert site.labelled["id"] in learned_from
     assert doomed["id"] not in learned_from
-    assert not site.storage.path(files.folder_key(doomed["id"])).exists()
+    assert not site.storage.path(keys.video(doomed["id"])).exists()

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from endoloop.errors import InputError
-from endoloop.formats.cholec80 import PhaseRows, read_phase_rows, write_phase_rows
-from endoloop.formats.cholec80_folders import find_videos
-from endoloop.formats.cholec80_shortcut import read_plain_cholec80
+from endoloop.formats.cholec80.fast_path import read_plain_cholec80
+from endoloop.formats.cholec80.folders import find_videos
+from endoloop.formats.cholec80.phases import PhaseRows, read_phase_rows, write_phase_rows
 from endoloop.formats.reader import read_label_file
 from endoloop.formats.spelling import phase_key
+from endoloop.kit.errors import InputError
 
 CLEAN = "Frame\tPhase\n0\tPréparation\n25\tPréparation\n50\tClip and cut\n"
 

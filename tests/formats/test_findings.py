@@ -1,7 +1,7 @@
 import pytest
 
-from endoloop.errors import InputError
-from endoloop.formats.findings import Finding, read_findings
+from endoloop.formats.tables.findings import Finding, read_findings
+from endoloop.kit.errors import InputError
 
 HEADER = "study,start_frame,end_frame,finding\n"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from endoloop.errors import InputError
-from endoloop.formats.intervals import read_intervals
+from endoloop.formats.tables.intervals import read_intervals
+from endoloop.kit.errors import InputError
 
 HEADER = "video,start_s,end_s,phase\n"
 

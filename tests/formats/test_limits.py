@@ -3,9 +3,9 @@ import zipfile
 
 import pytest
 
-from endoloop.errors import InputError
 from endoloop.formats.archives import pack, unpack
 from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_ZIP_FILES
+from endoloop.kit.errors import InputError
 from tests.support.label_files import read, workbook
 
 TABLE = b"frame,phase\n0,A\n1,A\n"

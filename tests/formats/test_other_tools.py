@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from endoloop.errors import InputError
 from endoloop.formats.archives import pack
 from endoloop.formats.videos import Span, Video
 from endoloop.formats.writer import write_label_file
+from endoloop.kit.errors import InputError
 from tests.support.label_files import problems, ranges, read
 
 VIDEO = Video("op", np.arange(4) / 25, 0.16, 64, 48, [Span(1, 3, 'A & "B"', "spread")])

@@ -2,7 +2,7 @@ from datetime import time, timedelta
 
 import pytest
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
 from tests.support.label_files import problems, ranges, read, workbook
 
 CLOSED = [(0, 50, "A"), (50, 100, "B")]

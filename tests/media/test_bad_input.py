@@ -4,8 +4,8 @@ import wave
 import numpy as np
 import pytest
 
-from endoloop.errors import InputError
-from endoloop.media.joining import Part
+from endoloop.kit.errors import InputError
+from endoloop.media.sources.joining import Part
 from tests.support.footage import write_video
 
 BREAKABLE = {

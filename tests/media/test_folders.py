@@ -4,8 +4,8 @@ from pathlib import Path
 import cv2
 import pytest
 
-from endoloop.errors import InputError
-from endoloop.media.frame_names import choose_frames, source_numbers
+from endoloop.kit.errors import InputError
+from endoloop.media.sources.frame_names import choose_frames, source_numbers
 from tests.support.footage import number_shown, numbered_pictures, write_frames
 
 NAMES = ["s1_8.jpg", "s1_9.JPG", "s1_10.jpeg", "s1_100.png"]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from endoloop.errors import InputError
-from endoloop.media.joining import Part
+from endoloop.kit.errors import InputError
+from endoloop.media.sources.joining import Part
 from tests.support.footage import number_shown, numbered_pictures, write_frames, write_video
 
 

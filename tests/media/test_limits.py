@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
 from endoloop.media import limits
 from endoloop.media.probe import probe
 from tests.support.footage import numbered_pictures, remuxed, write_video

@@ -9,7 +9,7 @@ import av
 import cv2
 import pytest
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
 from endoloop.media.probe import probe
 from tests.support.footage import numbered_pictures, write_video
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from endoloop.media.clock import Clock
 from endoloop.media.sampling import is_sample
+from endoloop.media.sources.timestamps import Clock
 
 
 @given(st.sampled_from([2, 24, 25, 30, 60]), st.sampled_from(["1/4", "1/10", "1", "3", "5", "50"]))

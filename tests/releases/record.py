@@ -15,8 +15,8 @@ from uuid import uuid4
 
 from PIL import Image
 
-from endoloop.accounts.service import invite_first_admin
 from endoloop.cli.main import app as command_line
+from endoloop.core.accounts.service import invite_first_admin
 from endoloop.demo.footage.study import write_study
 from tests.releases.stored_folder import STORED, opened, reply_to
 from tests.support.footage import numbered_pictures, write_video

@@ -7,8 +7,8 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from endoloop.app import create_app
-from endoloop.migrate import open_installation
-from endoloop.settings import Settings
+from endoloop.kit.migrate import open_installation
+from endoloop.kit.settings import Settings
 from tests.support.api import Api
 
 STORED = Path(__file__).with_name("stored")

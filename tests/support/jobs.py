@@ -4,11 +4,11 @@ from unittest.mock import patch
 
 from sqlalchemy import select
 
-from endoloop.jobs import leases
-from endoloop.jobs.tables import JobRow
+from endoloop.core.jobs import leases
+from endoloop.core.jobs.tables import JobRow
 from endoloop_worker.capsule.training import TrainingSettings
-from endoloop_worker.phases.network import NetworkShape
-from endoloop_worker.tasks.execution import perform
+from endoloop_worker.runtime.execution import perform
+from endoloop_worker.surgical.network import NetworkShape
 
 
 @contextmanager
@@ -17,9 +17,9 @@ def small_models():
     narrow = partial(NetworkShape, hidden_width=32)
     brief = partial(TrainingSettings, fewest_steps=20)
     with (
-        patch("endoloop_worker.phases.training.NetworkShape", narrow),
-        patch("endoloop_worker.finetuning.surgical.NetworkShape", narrow),
-        patch("endoloop_worker.tasks.capsule_loop.TrainingSettings", brief),
+        patch("endoloop_worker.surgical.training.NetworkShape", narrow),
+        patch("endoloop_worker.surgical.finetuning.NetworkShape", narrow),
+        patch("endoloop_worker.jobs.capsule.TrainingSettings", brief),
     ):
         yield
 

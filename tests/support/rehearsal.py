@@ -11,7 +11,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from sqlalchemy import delete
 
-from endoloop.accounts.tables import AttemptsRow
+from endoloop.core.accounts.tables import AttemptsRow
 from tests.support.api import PASSWORD
 from tests.support.servers import BACKENDS
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from endoloop.strategies.boundary import next_question
-from endoloop.timelines.evidence import Answer
-from endoloop.timelines.priors import learn_priors
-from endoloop.timelines.runs import runs_of
-from endoloop.timelines.spreading import spread
+from endoloop.methods.runs import runs_of
+from endoloop.methods.spreading.evidence import Answer
+from endoloop.methods.spreading.priors import learn_priors
+from endoloop.methods.spreading.timeline import spread
+from endoloop.methods.strategies.boundary import next_question
 
 PHASES = 7
 _TYPICAL_SECONDS = np.array([120, 900, 170, 800, 100, 180, 90])

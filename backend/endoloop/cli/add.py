@@ -10,7 +10,7 @@ import typer
 from pydantic import ValidationError
 
 from endoloop.cli.options import DataDir, ProjectName, load_settings
-from endoloop.errors import EndoloopError, InputError
+from endoloop.kit.errors import EndoloopError, InputError
 
 
 def add(
@@ -39,15 +39,16 @@ def add(
 ) -> None:
     """Add operations or capsule studies to a project. What it already has is skipped."""
     from endoloop.cli.add_labels import import_for_new, wait_until_decoded
-    from endoloop.migrate import open_current
-    from endoloop.projects.service import get_project_called
-    from endoloop.videos.folder_trees import find_contents
-    from endoloop.videos.local_files import add_local_file, find_added
-    from endoloop.videos.schemas import VideoDetails
+    from endoloop.core.kinds import kind_of
+    from endoloop.core.projects.service import get_project_called
+    from endoloop.core.videos.folder_trees import find_contents
+    from endoloop.core.videos.local_files import add_local_file, find_added
+    from endoloop.core.videos.schemas import VideoDetails
+    from endoloop.kit.migrate import open_current
 
     installation = open_current(load_settings(data_dir=data_dir))
     with installation.transaction(read_only=True) as db:
-        kind = get_project_called(db, project).kind
+        kind = kind_of(get_project_called(db, project))
     found = find_contents(paths, kind, join=join)
     faults, video_ids = found.faults, []
 

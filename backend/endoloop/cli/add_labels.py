@@ -8,21 +8,21 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from endoloop.audit import service as audit
 from endoloop.cli.label_files import read_label_bytes
 from endoloop.cli.output import progress_bar
-from endoloop.db import Installation
-from endoloop.errors import EndoloopError
-from endoloop.exchange.files import read_files
-from endoloop.exchange.imports import import_files
-from endoloop.exchange.plan import Plan
-from endoloop.exchange.preview import preview
-from endoloop.exchange.schemas import ImportChoices
-from endoloop.exchange.tables import ImportPartRow
-from endoloop.jobs.presence import count_online
-from endoloop.projects.service import get_project_called
-from endoloop.videos.tables import VideoRow
-from endoloop_worker.tasks.worker import running_workers
+from endoloop.core.audit import service as audit
+from endoloop.core.exchange.files import read_files
+from endoloop.core.exchange.imports import import_files
+from endoloop.core.exchange.plan import Plan
+from endoloop.core.exchange.preview import preview
+from endoloop.core.exchange.schemas import ImportChoices
+from endoloop.core.exchange.tables import ImportPartRow
+from endoloop.core.jobs.presence import count_online
+from endoloop.core.projects.service import get_project_called
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Installation
+from endoloop.kit.errors import EndoloopError
+from endoloop_worker.runtime.worker import running_workers
 
 _POLL_S = 0.5
 
@@ -65,7 +65,7 @@ def import_for_new(
     )
     with installation.transaction(read_only=True) as db:
         project, wanted = get_project_called(db, project_name), set(db.scalars(untouched))
-        plan = Plan(db, project, read_files(project.kind, files), ImportChoices())
+        plan = Plan(db, project, read_files(project, files), ImportChoices())
         matches = preview(db, plan).videos
     others = {match.name: None for match in matches if match.video_id not in wanted}
     if len(others) == len(matches):

@@ -9,10 +9,10 @@ import typer
 
 from endoloop.cli.options import DataDir, load_settings
 from endoloop.cli.output import JsonFlag, print_result, progress_bar
-from endoloop.errors import EndoloopError
+from endoloop.kit.errors import EndoloopError
 
 if TYPE_CHECKING:
-    from endoloop.backup.manifest import Manifest
+    from endoloop.admin.backup.manifest import Manifest
 
 
 def backup(
@@ -21,8 +21,8 @@ def backup(
     as_json: JsonFlag = False,
 ) -> None:
     """Back up the database and the files. The service may keep running."""
-    from endoloop.backup.taking import take_backup
-    from endoloop.migrate import open_unchanged
+    from endoloop.admin.backup.taking import take_backup
+    from endoloop.kit.migrate import open_unchanged
 
     installation = open_unchanged(load_settings(data_dir=data_dir))
     with _explaining_file_errors(folder), progress_bar("Backing up") as report:
@@ -37,9 +37,9 @@ def restore(
     as_json: JsonFlag = False,
 ) -> None:
     """Restore a backup into an empty data folder and database, of either kind."""
-    from endoloop.backup.manifest import verify
-    from endoloop.backup.restoring import read_restorable, restore_backup
-    from endoloop.db import Installation
+    from endoloop.admin.backup.manifest import verify
+    from endoloop.admin.backup.restoring import read_restorable, restore_backup
+    from endoloop.kit.db import Installation
 
     with _explaining_file_errors(folder), progress_bar("Reading the backup") as report:
         manifest = read_restorable(folder)

@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from endoloop.cli.label_files import read_label_bytes, write_label_bytes
-from endoloop.errors import InputError
 from endoloop.formats.conversion import convert_findings, convert_phases
 from endoloop.formats.labels import PhaseFile
 from endoloop.formats.limits import FASTEST_FPS
 from endoloop.formats.reader import read_label_file
 from endoloop.formats.writer import FormatName
+from endoloop.kit.errors import InputError
 
 
 def convert(

@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from endoloop.cli.output import JsonFlag, print_result
-from endoloop.errors import InputError
-from endoloop.formats.cholec80_folders import PHASE_FILE_ENDING, find_phase_files, read_phase_file
+from endoloop.formats.cholec80.folders import PHASE_FILE_ENDING, find_phase_files, read_phase_file
 from endoloop.formats.phase_names import PhaseNames
-from endoloop.timelines import UNKNOWN
-from endoloop.timelines.metrics import VideoScores, score_video, summarise
+from endoloop.kit.errors import InputError
+from endoloop.methods import UNKNOWN
+from endoloop.methods.metrics.phases import VideoScores, score_video, summarise
 
 
 def evaluate(

@@ -8,11 +8,11 @@ import typer
 from endoloop.cli.label_files import read_label_bytes, write_label_bytes
 from endoloop.cli.options import DataDir, ProjectName, load_settings
 from endoloop.cli.output import JsonFlag
-from endoloop.errors import InputError
 from endoloop.formats.writer import FormatName
+from endoloop.kit.errors import InputError
 
 if TYPE_CHECKING:
-    from endoloop.exchange.schemas import ImportPreview
+    from endoloop.core.exchange.schemas import ImportPreview
 
 
 def import_labels(
@@ -55,24 +55,26 @@ def import_labels(
     """Import labels for videos that have been decoded, wholly or not at all."""
     from pydantic import ValidationError
 
-    from endoloop.audit import service as audit
-    from endoloop.exchange import imports
-    from endoloop.exchange.files import read_files
-    from endoloop.exchange.matching import VideoFinder, target_called
-    from endoloop.exchange.plan import Plan
-    from endoloop.exchange.preview import preview
-    from endoloop.exchange.schemas import ImportChoices
-    from endoloop.migrate import open_current
-    from endoloop.projects.service import get_project_called
-    from endoloop.videos.service import list_videos
+    from endoloop.core.audit import service as audit
+    from endoloop.core.exchange import imports
+    from endoloop.core.exchange.files import read_files
+    from endoloop.core.exchange.matching import VideoFinder
+    from endoloop.core.exchange.plan import Plan
+    from endoloop.core.exchange.preview import preview
+    from endoloop.core.exchange.schemas import ImportChoices
+    from endoloop.core.kinds import kind_of
+    from endoloop.core.projects.service import get_project_called
+    from endoloop.core.videos.service import list_videos
+    from endoloop.kit.migrate import open_current
 
     installation = open_current(load_settings(data_dir=data_dir))
     with installation.transaction(read_only=True) as db:
-        kind = get_project_called(db, project).kind
-    read = read_files(kind, ((path.name, read_label_bytes(path)) for path in files))
+        row = get_project_called(db, project)
+    read = read_files(row, ((path.name, read_label_bytes(path)) for path in files))
     with installation.transaction(read_only=dry_run) as db:
         row = get_project_called(db, project)
         finder = VideoFinder(list_videos(db, row))
+        target_called = kind_of(row).imports.target_called
         try:
             choices = ImportChoices(
                 videos={name: finder.called(to).id if to else None for name, to in _pairs(videos)},
@@ -111,14 +113,14 @@ def export_labels(
     data_dir: DataDir = None,
 ) -> None:
     """Export a project's labels. Formats with a file for each video give several as a zip."""
-    from endoloop.audit import service as audit
-    from endoloop.exchange.exports import export
-    from endoloop.exchange.matching import VideoFinder
-    from endoloop.exchange.schemas import Source
+    from endoloop.core.audit import service as audit
+    from endoloop.core.exchange.exports import export
+    from endoloop.core.exchange.matching import VideoFinder
+    from endoloop.core.exchange.schemas import Source
+    from endoloop.core.projects.service import get_project_called
+    from endoloop.core.videos.service import list_videos
     from endoloop.formats.archives import pack
-    from endoloop.migrate import open_current
-    from endoloop.projects.service import get_project_called
-    from endoloop.videos.service import list_videos
+    from endoloop.kit.migrate import open_current
 
     wanted = set(include.replace(",", " ").casefold().split())
     sources = [source for source in get_args(Source) if source in wanted]
@@ -145,7 +147,7 @@ def _pairs(options: list[str] | None) -> list[tuple[str, str]]:
 
 
 def _in_words(shown: "ImportPreview", keep_inferred: bool) -> str:
-    from endoloop.exchange.preview import summary
+    from endoloop.core.exchange.preview import summary
 
     unused = [each for each in shown.videos if not each.video_id]
     lines = [

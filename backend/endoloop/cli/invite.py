@@ -7,11 +7,11 @@ def invite(username: str, data_dir: DataDir = None) -> None:
     """Print a one-time link that sets an account's password, for an admin who is locked out."""
     from sqlalchemy import select
 
-    from endoloop.accounts import service
-    from endoloop.accounts.tables import UserRow
-    from endoloop.audit import service as audit
-    from endoloop.errors import NotFoundError
-    from endoloop.migrate import open_current
+    from endoloop.core.accounts import service
+    from endoloop.core.accounts.tables import UserRow
+    from endoloop.core.audit import service as audit
+    from endoloop.kit.errors import NotFoundError
+    from endoloop.kit.migrate import open_current
 
     with open_current(load_settings(data_dir=data_dir)).transaction() as db:
         user = service.find_user(db, username)

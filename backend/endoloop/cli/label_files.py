@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from endoloop.errors import InputError
 from endoloop.formats.archives import is_zip
 from endoloop.formats.limits import MAX_FILE_BYTES
 from endoloop.formats.writer import FormatName
+from endoloop.kit.errors import InputError
 
 
 def read_label_bytes(path: Path) -> bytes:

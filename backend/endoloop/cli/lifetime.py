@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 
-from endoloop.errors import EndoloopError
+from endoloop.kit.errors import EndoloopError
 
 
 def watch(workers: Sequence[BaseProcess], seconds: float | None = None) -> None:

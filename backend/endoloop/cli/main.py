@@ -13,11 +13,11 @@ from endoloop.cli.invite import invite
 from endoloop.cli.openapi import openapi
 from endoloop.cli.probe import probe
 from endoloop.cli.serve import demo, migrate, serve
-from endoloop.cli.simulate_capsule import simulate_capsule
-from endoloop.cli.simulate_phases import simulate_phases
-from endoloop.cli.simulate_timelines import simulate_timelines
+from endoloop.cli.simulate.capsule import simulate_capsule
+from endoloop.cli.simulate.phases import simulate_phases
+from endoloop.cli.simulate.timelines import simulate_timelines
 from endoloop.cli.worker import worker
-from endoloop.errors import EndoloopError
+from endoloop.kit.errors import EndoloopError
 
 app = typer.Typer(
     help="A self-hosted annotation assistant for endoscopic video.",

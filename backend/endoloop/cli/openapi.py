@@ -8,8 +8,8 @@ from pathlib import Path
 def openapi() -> None:
     """Print the HTTP API's OpenAPI description."""
     from endoloop.app import create_app
-    from endoloop.db import Installation
-    from endoloop.settings import Settings
+    from endoloop.kit.db import Installation
+    from endoloop.kit.settings import Settings
 
     with tempfile.TemporaryDirectory() as folder:
         app = create_app(Installation(Settings(data_dir=Path(folder), database_url=None)))

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from endoloop.errors import InputError
-from endoloop.settings import Settings
+from endoloop.kit.errors import InputError
+from endoloop.kit.settings import Settings
 
 DataDir = Annotated[
     Path | None,

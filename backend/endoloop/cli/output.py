@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import Progress as ProgressDisplay
 
-from endoloop.progress import Progress
+from endoloop.kit.progress import Progress
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 

@@ -16,8 +16,8 @@ def serve(
     worker: Annotated[bool, typer.Option(help="Run a worker too.")] = True,
 ) -> None:
     """Run the API, the web interface and a worker."""
-    from endoloop.accounts.service import invite_first_admin
     from endoloop.cli.server import running_server
+    from endoloop.core.accounts.service import invite_first_admin
 
     settings = load_settings(data_dir=data_dir, encoder=encoder)
     with running_server(settings, host, port, with_workers=worker) as server:
@@ -52,7 +52,7 @@ def demo(
 
 def migrate(data_dir: DataDir = None) -> None:
     """Bring the database up to this release, as `serve` does when it starts."""
-    from endoloop.migrate import open_installation, revisions
+    from endoloop.kit.migrate import open_installation, revisions
 
     open_installation(load_settings(data_dir=data_dir))
     print(f"The tables are at revision {revisions()[-1]}.")

@@ -15,14 +15,14 @@ import uvicorn
 
 from endoloop.app import create_app
 from endoloop.cli.lifetime import stopped_by_signals, watch
-from endoloop.db import Installation
-from endoloop.errors import EndoloopError
-from endoloop.jobs.tables import QUEUES
-from endoloop.logs import configure_logs
-from endoloop.migrate import open_installation
-from endoloop.models import server_settings
-from endoloop.settings import Settings
-from endoloop_worker.tasks.worker import running_workers
+from endoloop.core.jobs.tables import QUEUES
+from endoloop.core.training.models import server_settings
+from endoloop.kit.db import Installation
+from endoloop.kit.errors import EndoloopError
+from endoloop.kit.logs import configure_logs
+from endoloop.kit.migrate import open_installation
+from endoloop.kit.settings import Settings
+from endoloop_worker.runtime.worker import running_workers
 
 logger = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from endoloop.cli.options import DataDir, load_settings
-from endoloop.errors import DatabaseUnavailableError, EndoloopError
+from endoloop.kit.errors import DatabaseUnavailableError, EndoloopError
 
 if TYPE_CHECKING:
-    from endoloop.db import Installation
-    from endoloop.jobs.tables import Queue
+    from endoloop.core.jobs.tables import Queue
+    from endoloop.kit.db import Installation
 
 _LOOK_FOR_UPGRADE_S = 5
 
@@ -33,8 +33,8 @@ def worker(
     ] = False,
 ) -> None:
     """Run a worker alone. It takes its encoder and precision from the server."""
-    from endoloop.jobs.tables import QUEUES
-    from endoloop.migrate import open_unchanged, require_same_release
+    from endoloop.core.jobs.tables import QUEUES
+    from endoloop.kit.migrate import open_unchanged, require_same_release
 
     installation = open_unchanged(load_settings(data_dir=data_dir))
     require_same_release(installation)
@@ -44,9 +44,9 @@ def worker(
 
 def _work(installation: "Installation", queues: Sequence["Queue"]) -> None:
     from endoloop.cli.lifetime import stopped_by_signals, watch
-    from endoloop.logs import configure_logs
-    from endoloop.migrate import require_same_release
-    from endoloop_worker.tasks.worker import running_workers
+    from endoloop.kit.logs import configure_logs
+    from endoloop.kit.migrate import require_same_release
+    from endoloop_worker.runtime.worker import running_workers
 
     configure_logs(installation.settings)
     with stopped_by_signals(), running_workers(installation.settings, queues) as workers:
@@ -58,8 +58,8 @@ def _work(installation: "Installation", queues: Sequence["Queue"]) -> None:
 
 
 def _require_online(installation: "Installation", queues: Sequence["Queue"]) -> None:
-    from endoloop.jobs import presence
-    from endoloop.monitoring.service import describe_broker
+    from endoloop.admin.monitoring.service import describe_broker
+    from endoloop.core.jobs import presence
 
     host = socket.gethostname()
     with installation.transaction(read_only=True) as db:

@@ -9,24 +9,24 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from endoloop.accounts import service as accounts
-from endoloop.accounts.passwords import hash_password
-from endoloop.accounts.schemas import NewUser
-from endoloop.accounts.tables import Role, UserRow
-from endoloop.db import Installation, now
+from endoloop.core.accounts import service as accounts
+from endoloop.core.accounts.passwords import hash_password
+from endoloop.core.accounts.schemas import NewUser
+from endoloop.core.accounts.tables import Role, UserRow
+from endoloop.core.exchange.imports import import_files
+from endoloop.core.jobs.tables import UNFINISHED, JobRow
+from endoloop.core.projects import service as projects
+from endoloop.core.projects.schemas import NewProject
+from endoloop.core.training.rounds.schemas import NewRound
+from endoloop.core.training.rounds.service import start_round
+from endoloop.core.videos.local_files import add_local_file
+from endoloop.core.videos.schemas import VideoDetails
+from endoloop.core.videos.tables import Split
 from endoloop.demo.footage.operation import write_operation
 from endoloop.demo.footage.study import write_study
-from endoloop.errors import ConflictError, EndoloopError
-from endoloop.exchange.imports import import_files
-from endoloop.jobs.tables import UNFINISHED, JobRow
-from endoloop.projects import presets
-from endoloop.projects import service as projects
-from endoloop.projects.schemas import NewProject
-from endoloop.rounds.schemas import NewRound
-from endoloop.rounds.service import start_round
-from endoloop.videos.local_files import add_local_file
-from endoloop.videos.schemas import VideoDetails
-from endoloop.videos.tables import Split
+from endoloop.kit.db import Installation, now
+from endoloop.kit.errors import ConflictError, EndoloopError
+from endoloop.surgical.phases import presets
 
 ROLES: tuple[Role, ...] = ("admin", "surgeon", "physician")
 SURGICAL = "Cholecystectomy (generated footage)"

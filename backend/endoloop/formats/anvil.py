@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from endoloop.errors import InputError
 from endoloop.formats.labels import NO_PHASE, Label, PhaseFile, backwards, checked
 from endoloop.formats.limits import LONGEST_S
 from endoloop.formats.problems import Problem, RowError
 from endoloop.formats.spelling import video_called
 from endoloop.formats.xml_files import Element
+from endoloop.kit.errors import InputError
 
 
 def read_anvil(parts: Iterable[Element], name: str) -> PhaseFile:

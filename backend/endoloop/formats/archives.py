@@ -5,8 +5,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 
-from endoloop.errors import InputError
 from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ZIP_FILES, require_size
+from endoloop.kit.errors import InputError
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 

@@ -6,14 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from endoloop.errors import InputError
-from endoloop.formats.findings import COLUMNS, FindingsFile
 from endoloop.formats.labels import Label, PhaseFile, overlaps
 from endoloop.formats.limits import MAX_WRITTEN_FRAMES
-from endoloop.formats.phase_tables import INTERVAL_COLUMNS
 from endoloop.formats.problems import refuse
+from endoloop.formats.tables.findings import COLUMNS, FindingsFile
+from endoloop.formats.tables.phases import INTERVAL_COLUMNS
 from endoloop.formats.videos import Span, Video
 from endoloop.formats.writer import FORMATS, FormatName, write_label_file, write_table
+from endoloop.kit.errors import InputError
 
 Warn = Callable[[str], None]
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from xml.sax.saxutils import escape, quoteattr
 
-from endoloop.errors import InputError
-from endoloop.formats.cells import read_frame, write_seconds
 from endoloop.formats.labels import Label, PhaseFile, checked
 from endoloop.formats.problems import Problem, RowError
 from endoloop.formats.spelling import video_called
+from endoloop.formats.tables.cells import read_frame, write_seconds
 from endoloop.formats.videos import Video
 from endoloop.formats.xml_files import Element, legal_in_xml
+from endoloop.kit.errors import InputError
 
 
 @dataclass(frozen=True)

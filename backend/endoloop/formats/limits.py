@@ -1,6 +1,6 @@
 """How much a label file may hold. Anything larger is refused before it is parsed."""
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 200 * MEGABYTE

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.formats.cholec80 import UNLABELLED, PhaseRows
+from endoloop.formats.cholec80.phases import UNLABELLED, PhaseRows
 from endoloop.formats.spelling import phase_key
-from endoloop.timelines import UNKNOWN
+from endoloop.methods import UNKNOWN
 
 
 class PhaseNames:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
 
 _MOST_SHOWN = 10
 

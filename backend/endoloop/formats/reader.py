@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from endoloop.errors import InputError
 from endoloop.formats.anvil import read_anvil
 from endoloop.formats.archives import is_zip, names_in, unpack
-from endoloop.formats.cholec80_shortcut import read_plain_cholec80
+from endoloop.formats.cholec80.fast_path import read_plain_cholec80
 from endoloop.formats.cvat import read_cvat
-from endoloop.formats.findings import FINDINGS, FindingsFile, read_findings_table
-from endoloop.formats.kvasir import KVASIR, read_kvasir_table
-from endoloop.formats.label_studio import read_label_studio
+from endoloop.formats.label_studio.reader import read_label_studio
 from endoloop.formats.labels import PhaseFile, checked
 from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ZIP_UNPACKED_BYTES, require_size
-from endoloop.formats.phase_tables import PHASES, read_phase_table
-from endoloop.formats.tables import read_tables
-from endoloop.formats.workbooks import is_workbook
+from endoloop.formats.tables.findings import FINDINGS, FindingsFile, read_findings_table
+from endoloop.formats.tables.headers import read_tables
+from endoloop.formats.tables.kvasir import KVASIR, read_kvasir_table
+from endoloop.formats.tables.phases import PHASES, read_phase_table
+from endoloop.formats.tables.workbooks import is_workbook
 from endoloop.formats.xml_files import read_elements
+from endoloop.kit.errors import InputError
 
 LabelFile = PhaseFile | FindingsFile
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from endoloop.formats.archives import pack
-from endoloop.formats.cholec80 import write_cholec80
+from endoloop.formats.cholec80.phases import write_cholec80
 from endoloop.formats.cvat import write_cvat
-from endoloop.formats.delimited import write_delimited
-from endoloop.formats.findings import finding_rows
-from endoloop.formats.label_studio_export import write_label_studio, write_label_studio_config
-from endoloop.formats.phase_tables import phase_rows
+from endoloop.formats.label_studio.writer import write_label_studio, write_label_studio_config
+from endoloop.formats.tables.delimited import write_delimited
+from endoloop.formats.tables.findings import finding_rows
+from endoloop.formats.tables.phases import phase_rows
+from endoloop.formats.tables.workbooks import Cell, write_workbook
 from endoloop.formats.videos import Video
-from endoloop.formats.workbooks import Cell, write_workbook
 
 FormatName = Literal[
     "csv",

@@ -10,8 +10,8 @@ from xml.sax.xmlreader import AttributesImpl
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
-from endoloop.errors import InputError
 from endoloop.formats.limits import MAX_ROWS, MEGABYTE
+from endoloop.kit.errors import InputError
 
 _DEEPEST = 32
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import av
 
-from endoloop.errors import InputError
-from endoloop.media.decoding import open_video, video_stream
-from endoloop.media.sources import is_zip
-from endoloop.media.zips import open_zip
-from endoloop.progress import Progress
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress
+from endoloop.media.sources.decoding import open_video, video_stream
+from endoloop.media.sources.opening import is_zip
+from endoloop.media.sources.zips import open_zip
 
 
 def fingerprint(path: Path, name: str, report: Progress) -> str | None:

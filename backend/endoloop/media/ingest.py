@@ -9,19 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from endoloop.media.capture_times import seconds_since_first
-from endoloop.media.copying import PacketCopier
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.frames import Frame, seconds
-from endoloop.media.h264 import UnusualStreamError
 from endoloop.media.index import FrameIndex
-from endoloop.media.joining import Part, read_parts
 from endoloop.media.masking import NO_MASK, Mask, masked
 from endoloop.media.packs import write_pack
 from endoloop.media.pictures import encode_picture
-from endoloop.media.playable import PlayableWriter
+from endoloop.media.playable.h264 import UnusualStreamError
+from endoloop.media.playable.remuxing import PacketCopier
+from endoloop.media.playable.transcoding import PlayableWriter
 from endoloop.media.sampling import is_sample
-from endoloop.media.sources import NOMINAL_RATE, read_frames
-from endoloop.progress import Progress, ignore_progress
+from endoloop.media.sources.capture_times import seconds_since_first
+from endoloop.media.sources.joining import Part, read_parts
+from endoloop.media.sources.opening import NOMINAL_RATE, read_frames
 
 INDEX, STILLS, THUMBNAILS, PLAYABLE = "index.npz", "stills.pack", "thumbnails.pack", "playable.mp4"
 

@@ -1,6 +1,6 @@
 """The most that footage may be. Each is well above what a recorder or a capsule produces."""
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
 
 MAX_BYTES = 200 * 10**9
 MAX_PIXELS, MAX_SIDE = 40 * 10**6, 16_384

@@ -11,7 +11,7 @@ import numpy as np
 from endoloop.media.frames import Frame, Pixels
 from endoloop.media.pictures import Picture, Size
 from endoloop.media.redrawn import RedrawnPixels
-from endoloop.timelines.ranges import Range
+from endoloop.methods.ranges import Range
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as shares of the shown picture's width and height."""

@@ -4,9 +4,9 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.frames import seconds
-from endoloop.media.sources import read_frames
-from endoloop.progress import Progress, ignore_progress
+from endoloop.media.sources.opening import read_frames
 
 
 @dataclass(frozen=True)

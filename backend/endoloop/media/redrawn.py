@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from av import VideoFrame
 
 from endoloop.media.pictures import Picture, Size, encode_picture
-from endoloop.media.playable import playable_size
+from endoloop.media.playable.transcoding import playable_size
 
 
 @dataclass(frozen=True)

@@ -173,6 +173,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/news": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get News
+         * @description What has happened since an earlier reply, and how the project's jobs stand.
+         */
+        get: operations["get_news"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/videos": {
         parameters: {
             query?: never;
@@ -578,6 +598,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/phase-presets/cholec80": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Cholec80 Phases */
+        get: operations["get_cholec80_phases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/finding-types": {
         parameters: {
             query?: never;
@@ -608,23 +645,6 @@ export interface paths {
          * @description Signed reports keep the name that they were signed with.
          */
         put: operations["change_finding_type"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/phase-presets/cholec80": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Cholec80 Phases */
-        get: operations["get_cholec80_phases"];
-        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -1903,6 +1923,33 @@ export interface components {
             /** Thorough S */
             thorough_s: number | null;
         };
+        /** Event */
+        Event: {
+            /**
+             * Id
+             * @description Replies overlap, so the same event comes more than once.
+             */
+            id: number;
+            /**
+             * What
+             * @enum {string}
+             */
+            what: "masked" | "erased" | "confirmed" | "taken" | "labelled" | "changed";
+            /**
+             * Video Id
+             * @description Null if it is about the whole project.
+             */
+            video_id: number | null;
+            /**
+             * Mask Revision
+             * @description The video's, now. Null once it is erased.
+             */
+            mask_revision: number | null;
+            /** Actor Id */
+            actor_id: number | null;
+            /** Actor Name */
+            actor_name: string;
+        };
         /** ExportFormat */
         ExportFormat: {
             /**
@@ -2768,6 +2815,26 @@ export interface components {
              */
             upload_ids: string[];
         };
+        /** News */
+        News: {
+            /**
+             * As Of
+             * Format: date-time
+             * @description Send it as `since` the next time.
+             */
+            as_of: string;
+            /**
+             * Events
+             * @description Oldest first; of like events only the last.
+             */
+            events: components["schemas"]["Event"][];
+            /**
+             * Jobs
+             * @description Those under way, and those that have just ended.
+             */
+            jobs: components["schemas"]["Job"][];
+            workers: components["schemas"]["WorkersOnline"];
+        };
         /** Notice */
         Notice: {
             /**
@@ -2871,6 +2938,11 @@ export interface components {
         Problem: {
             /** Detail */
             detail: string;
+            /**
+             * Revision
+             * @description The current one, if an old one was named.
+             */
+            revision: number | null;
         };
         /** Project */
         Project: {
@@ -4216,6 +4288,39 @@ export interface operations {
             };
         };
     };
+    get_news: {
+        parameters: {
+            query?: {
+                since?: string | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["News"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_videos: {
         parameters: {
             query?: never;
@@ -5178,6 +5283,35 @@ export interface operations {
             };
         };
     };
+    get_cholec80_phases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewPhase-Output"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     add_finding_type: {
         parameters: {
             query?: never;
@@ -5236,35 +5370,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FindingType"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_cholec80_phases: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["NewPhase-Output"][];
                 };
             };
             /** @description Client Error */

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Navigate, Outlet, useParams } from "react-router";
 
-import { StudiesPage } from "@/features/studies/StudiesPage";
+import { StudiesPage } from "@/features/capsule/worklist/StudiesPage";
 import { Loaded } from "@/shared/Loaded";
 import { ProjectContext, projectQuery, useProject } from "@/shared/project";
 import { useUser } from "@/shared/session";

@@ -2,29 +2,29 @@ import { createBrowserRouter } from "react-router";
 
 import { AccountPage } from "@/features/accounts/AccountPage";
 import { WelcomePage } from "@/features/accounts/WelcomePage";
-import { AgreementPage } from "@/features/agreement/AgreementPage";
-import { DisputesPage } from "@/features/agreement/DisputesPage";
-import { ExchangePage } from "@/features/exchange/ExchangePage";
-import { LabellingPage } from "@/features/labelling/LabellingPage";
-import { OperationsPage } from "@/features/operations/OperationsPage";
-import { PeoplePage } from "@/features/people/PeoplePage";
-import { NewProjectPage } from "@/features/projects/NewProjectPage";
-import { ProjectSettingsPage } from "@/features/projects/ProjectSettingsPage";
-import { ProjectsPage } from "@/features/projects/ProjectsPage";
-import { ReportPage } from "@/features/report/ReportPage";
-import { StatusPage } from "@/features/status/StatusPage";
+import { AgreementPage } from "@/features/surgical/agreement/AgreementPage";
+import { DisputesPage } from "@/features/surgical/agreement/DisputesPage";
+import { ExchangePage } from "@/features/admin/exchange/ExchangePage";
+import { LabellingPage } from "@/features/surgical/queue/LabellingPage";
+import { OperationsPage } from "@/features/surgical/operations/OperationsPage";
+import { PeoplePage } from "@/features/admin/people/PeoplePage";
+import { NewProjectPage } from "@/features/admin/projects/NewProjectPage";
+import { ProjectSettingsPage } from "@/features/admin/projects/ProjectSettingsPage";
+import { ProjectsPage } from "@/features/admin/projects/ProjectsPage";
+import { ReportPage } from "@/features/capsule/report/ReportPage";
+import { StatusPage } from "@/features/admin/status/StatusPage";
 
 import { AdminsOnly, Crashed, NotFound } from "./DeadEnds";
 import { ProjectHome, ProjectScope } from "./ProjectScope";
 import { Shell } from "./Shell";
 
 // Most people never open these. The chart library alone is a third of the code.
-const AuditPage = async () => (await import("@/features/audit/AuditPage")).AuditPage;
-const EditorPage = async () => (await import("@/features/editor/EditorPage")).EditorPage;
-const MaskPage = async () => (await import("@/features/masking/MaskPage")).MaskPage;
-const ReaderPage = async () => (await import("@/features/reader/ReaderPage")).ReaderPage;
-const RoundsPage = async () => (await import("@/features/rounds/RoundsPage")).RoundsPage;
-const RoundPage = async () => (await import("@/features/rounds/RoundPage")).RoundPage;
+const AuditPage = async () => (await import("@/features/admin/audit/AuditPage")).AuditPage;
+const EditorPage = async () => (await import("@/features/surgical/editor/EditorPage")).EditorPage;
+const MaskPage = async () => (await import("@/features/admin/masking/MaskPage")).MaskPage;
+const ReaderPage = async () => (await import("@/features/capsule/reader/ReaderPage")).ReaderPage;
+const RoundsPage = async () => (await import("@/features/admin/rounds/RoundsPage")).RoundsPage;
+const RoundPage = async () => (await import("@/features/admin/rounds/RoundPage")).RoundPage;
 
 const projectRoutes = [
   { index: true, Component: ProjectHome },

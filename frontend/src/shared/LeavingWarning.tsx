@@ -2,7 +2,7 @@ import { Button, Modal, Stack, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { useBlocker } from "react-router";
 
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "./DialogButton";
 
 interface Props {
   title: string;

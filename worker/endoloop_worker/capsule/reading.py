@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from endoloop.progress import Progress, ignore_progress
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.threads import on_one_thread
 from endoloop_worker.encoders.hardware import best_device

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ruptures import KernelCPD
 from sklearn.utils.extmath import randomized_svd
 
-from endoloop.progress import Progress, ignore_progress
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop_worker.capsule.threads import on_one_thread
 
 MEAN_LENGTH = 19

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.timelines.detection import score_segments
-from endoloop.timelines.segments import ABNORMAL, NORMAL
+from endoloop.methods.metrics.detection import score_segments
+from endoloop.methods.segments import ABNORMAL, NORMAL
 
 Features = NDArray[np.floating[Any]]
 

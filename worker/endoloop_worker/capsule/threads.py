@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import torch
 from threadpoolctl import threadpool_limits
 
-from endoloop.progress import Progress
+from endoloop.kit.progress import Progress
 
 
 @contextmanager

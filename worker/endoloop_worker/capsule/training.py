@@ -9,9 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from endoloop.errors import InputError
-from endoloop.progress import Progress, ignore_progress
-from endoloop.timelines.segments import ABNORMAL, NORMAL
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress, ignore_progress
+from endoloop.methods.segments import ABNORMAL, NORMAL
 from endoloop_worker.capsule.architecture import Architecture
 from endoloop_worker.capsule.augmentation import match_lengths
 from endoloop_worker.capsule.network import SegmentClassifier

@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import fx, nn
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
+from endoloop.kit.settings import Precision
 from endoloop.media.pictures import Size
-from endoloop.settings import Precision
 from endoloop_worker.encoders.blocking import block_steps, is_blocking_quicker
 from endoloop_worker.encoders.calibration import calibrate, calibration_pictures
 from endoloop_worker.encoders.colours import colour_profile

@@ -7,9 +7,9 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
-from endoloop.progress import Progress, ignore_progress
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.encoders.streams import in_streams

@@ -2,8 +2,8 @@
 
 import torch
 
-from endoloop.errors import InputError
-from endoloop.settings import Precision
+from endoloop.kit.errors import InputError
+from endoloop.kit.settings import Precision
 
 
 def best_device() -> torch.device:

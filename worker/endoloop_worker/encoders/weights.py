@@ -7,7 +7,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors import SafetensorError
 from torch import nn
 
-from endoloop.errors import EndoloopError, InputError
+from endoloop.kit.errors import EndoloopError, InputError
 
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 

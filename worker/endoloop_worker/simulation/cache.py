@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.errors import InputError
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress, ignore_progress, part_of
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX, STILLS, ingest
-from endoloop.progress import Progress, ignore_progress, part_of
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 

@@ -8,16 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.errors import InputError
-from endoloop.progress import Progress, ignore_progress, part_of
-from endoloop.timelines.calibration import UNCALIBRATED_THRESHOLD
-from endoloop.timelines.detection import RankedStudy, coverage_at, recall_at, score_segments
-from endoloop.timelines.segments import (
-    label_segments,
-    rank_frames,
-    reading_order,
-    segment_of_frames,
-)
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop.methods.calibration import UNCALIBRATED_THRESHOLD
+from endoloop.methods.metrics.detection import RankedStudy, coverage_at, recall_at, score_segments
+from endoloop.methods.segments import label_segments, rank_frames, reading_order, segment_of_frames
 from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.reading import read_study
 from endoloop_worker.capsule.segmentation import segment_study

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from endoloop.errors import InputError
-from endoloop.formats.findings import Finding, read_findings
-from endoloop.media.sources import VIDEO_SUFFIXES
+from endoloop.formats.tables.findings import Finding, read_findings
+from endoloop.kit.errors import InputError
+from endoloop.media.sources.opening import VIDEO_SUFFIXES
 
 FINDINGS = "findings.csv"
 

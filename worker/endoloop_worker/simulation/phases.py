@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.errors import InputError
-from endoloop.formats.cholec80 import PhaseRows
+from endoloop.formats.cholec80.phases import PhaseRows
 from endoloop.formats.phase_names import PhaseNames
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.index import FrameIndex
-from endoloop.progress import Progress, ignore_progress
-from endoloop.timelines import UNKNOWN
-from endoloop_worker.phases.predictor import PhasePredictor, train_predictor
-from endoloop_worker.phases.training import LabelledOperation, TrainingSettings
+from endoloop.methods import UNKNOWN
 from endoloop_worker.simulation.phases_rounds import Plan, label_operations
+from endoloop_worker.surgical.predictor import PhasePredictor, train_predictor
+from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings
 
 EncodedVideo = tuple[FrameIndex, NDArray[np.float16]]
 

@@ -8,20 +8,20 @@ from typing import Literal
 
 import numpy as np
 
-from endoloop.formats.cholec80 import PhaseRows
+from endoloop.formats.cholec80.phases import PhaseRows
 from endoloop.formats.phase_names import PhaseNames
-from endoloop.progress import Progress, ignore_progress, part_of
-from endoloop.strategies.base import Operation
-from endoloop.strategies.registry import STRATEGIES, StrategyName
-from endoloop.timelines import UNKNOWN
+from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop.methods import UNKNOWN
+from endoloop.methods.strategies.base import Operation
+from endoloop.methods.strategies.registry import STRATEGIES, StrategyName
 from endoloop_worker.encoders.encoder import load_encoder
-from endoloop_worker.phases.predictor import PhasePredictor
-from endoloop_worker.phases.selection import selection_scores
-from endoloop_worker.phases.training import TrainingSettings
-from endoloop_worker.phases.whole_video import WholeVideoModel
 from endoloop_worker.simulation.cache import cached_features, cached_stills
 from endoloop_worker.simulation.phases import EncodedVideo, Labels, SimulatedProject, true_phases
 from endoloop_worker.simulation.thorough import Finetuning
+from endoloop_worker.surgical.predictor import PhasePredictor
+from endoloop_worker.surgical.selection import selection_scores
+from endoloop_worker.surgical.training import TrainingSettings
+from endoloop_worker.surgical.whole_video import WholeVideoModel
 
 _TENTHS = 5  # where the paper stops
 

@@ -7,24 +7,24 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.progress import Progress, ignore_progress, part_of
-from endoloop.strategies.base import Operation, Strategy
-from endoloop.strategies.registry import STRATEGIES, StrategyName
-from endoloop.timelines import UNKNOWN
-from endoloop.timelines.evidence import Answer, Evidence
-from endoloop.timelines.priors import Priors, learn_priors
-from endoloop.timelines.runs import Run, runs_of
-from endoloop.timelines.spreading import spread
-from endoloop_worker.phases.network import NLRCNet
-from endoloop_worker.phases.scoring import score_clips
-from endoloop_worker.phases.selection import selection_scores
-from endoloop_worker.phases.training import (
+from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop.methods import UNKNOWN
+from endoloop.methods.runs import Run, runs_of
+from endoloop.methods.spreading.evidence import Answer, Evidence
+from endoloop.methods.spreading.priors import Priors, learn_priors
+from endoloop.methods.spreading.timeline import spread
+from endoloop.methods.strategies.base import Operation, Strategy
+from endoloop.methods.strategies.registry import STRATEGIES, StrategyName
+from endoloop_worker.simulation.timelines_surgeon import Errors, Surgeon
+from endoloop_worker.surgical.network import NLRCNet
+from endoloop_worker.surgical.scoring import score_clips
+from endoloop_worker.surgical.selection import selection_scores
+from endoloop_worker.surgical.training import (
     LabelledOperation,
     TrainingSettings,
     missing_labels,
     train_phase_model,
 )
-from endoloop_worker.simulation.timelines_surgeon import Errors, Surgeon
 
 _OPENING_CLIPS = 5
 

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from endoloop.progress import Progress, ignore_progress, part_of
+from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop_worker.capsule.finetuning import finetune_on_studies
 from endoloop_worker.encoders.encoder import Encoder
-from endoloop_worker.finetuning.capsule import finetune_on_studies
-from endoloop_worker.finetuning.examples import OperationStills, StudyStills
-from endoloop_worker.finetuning.schedule import Schedule
-from endoloop_worker.finetuning.surgical import finetune_on_operations
-from endoloop_worker.phases.network import NLRCNet
 from endoloop_worker.simulation.cache import cached_stills
 from endoloop_worker.simulation.capsule import segment_folder
 from endoloop_worker.simulation.capsule_studies import StudyFolder
 from endoloop_worker.simulation.phases import Labels
+from endoloop_worker.surgical.finetuning import finetune_on_operations
+from endoloop_worker.surgical.network import NLRCNet
+from endoloop_worker.training.examples import OperationStills, StudyStills
+from endoloop_worker.training.schedule import Schedule
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.errors import InputError
-from endoloop.formats.intervals import Interval
 from endoloop.formats.spelling import phase_key
-from endoloop.progress import Progress, ignore_progress
-from endoloop.strategies.base import Operation
-from endoloop.strategies.registry import STRATEGIES, StrategyName
-from endoloop.timelines.evidence import Answer, Evidence
-from endoloop.timelines.metrics import score_video
-from endoloop.timelines.priors import learn_priors
-from endoloop.timelines.runs import runs_of
-from endoloop.timelines.spreading import spread
+from endoloop.formats.tables.intervals import Interval
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress, ignore_progress
+from endoloop.methods.metrics.phases import score_video
+from endoloop.methods.runs import runs_of
+from endoloop.methods.spreading.evidence import Answer, Evidence
+from endoloop.methods.spreading.priors import learn_priors
+from endoloop.methods.spreading.timeline import spread
+from endoloop.methods.strategies.base import Operation
+from endoloop.methods.strategies.registry import STRATEGIES, StrategyName
 from endoloop_worker.simulation.timelines_surgeon import Errors, Surgeon
 
 

@@ -1,0 +1,1 @@
+"""Work across subjects: people, erasure, backup, monitoring and the audit log's search."""

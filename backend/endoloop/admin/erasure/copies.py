@@ -1,0 +1,44 @@
+"""A video's bytes that never reached its folder: first tries at uploading or adding it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from endoloop.core.videos.tables import VideoRow
+from endoloop.core.videos.uploads import list_uploads
+from endoloop.kit import keys
+from endoloop.kit.storage import Storage
+
+_COMPARED_BYTES = 2**20
+
+
+def find_stray_copies(storage: Storage, video: VideoRow) -> Iterator[str]:
+    """Their keys. They go by content, since recorders give every patient's file the same name."""
+    for path in _find(storage, video):
+        yield path.relative_to(storage.root).as_posix()
+
+
+def _find(storage: Storage, video: VideoRow) -> Iterator[Path]:
+    for place, name in enumerate(video.source_names):
+        source = storage.path(keys.source(video.id, place))
+        if not source.exists():
+            continue
+        for upload in list_uploads(storage):
+            if upload.size != source.stat().st_size:
+                continue
+            if start := _start_of(upload.path):
+                is_copy = _start_of(source).startswith(start)
+            else:
+                is_copy = upload.filename == name
+            if is_copy:
+                yield from (upload.path, upload.path.with_suffix(".info"))
+        # What a killed `endoloop add` leaves.
+        for path in storage.path(keys.SCRATCH).glob(f"*/{place}"):
+            if (start := _start_of(path)) and _start_of(source).startswith(start):
+                yield path.parent
+
+
+def _start_of(path: Path) -> bytes:
+    with suppress(FileNotFoundError, IsADirectoryError), path.open("rb") as file:
+        return file.read(_COMPARED_BYTES)
+    return b""

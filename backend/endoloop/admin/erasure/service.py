@@ -1,0 +1,97 @@
+"""The part of an erasure that is one commit. Files follow it, in `sweeping`."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import joinedload
+
+from endoloop.admin.erasure import redaction as mentions
+from endoloop.admin.erasure.copies import find_stray_copies
+from endoloop.admin.erasure.schemas import Erasure, RelatedVideo, TrainedModel
+from endoloop.admin.erasure.tables import PendingErasureRow
+from endoloop.core.audit import service as audit
+from endoloop.core.jobs import leases
+from endoloop.core.jobs import service as jobs
+from endoloop.core.jobs.tables import UNFINISHED, JobRow
+from endoloop.core.kinds import kind_of
+from endoloop.core.training.models.service import active_model
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.service import list_rounds
+from endoloop.core.videos.duplicates import is_held_back_for
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import NotFoundError
+
+
+def describe(db: Transaction, video: VideoRow) -> Erasure:
+    latest = list_rounds(db, video.project)[:1]
+    return Erasure(
+        signed_reports=len(kind_of(video.project).footage.casework(db, video).signed_versions),
+        models=_models_trained_on(db, video),
+        running_round=next((row.number for row in latest if row.job.state in UNFINISHED), None),
+        related_videos=_related_videos(db, video),
+    )
+
+
+def erase(db: Transaction, video: VideoRow) -> Erasure:
+    # The locks go in the order in which workers and imports take them.
+    jobs.cancel(db, video.job)
+    db.lock(video.project)  # A round that is publishing either has the video or knows it is gone.
+    mentions.drop_drafts(db, video.project)
+    if not db.get(VideoRow, video.id, with_for_update=True, populate_existing=True):
+        raise NotFoundError("This video has been deleted already.")
+    jobs.cancel(db, video.job)  # The one before may have handed over meanwhile.
+
+    erasure = describe(db, video)
+    audit.note(db, detail=_in_words(erasure.models))
+    running = select(JobRow.id).filter_by(project_id=video.project_id, state="running")
+    db.add(
+        PendingErasureRow(
+            project_id=video.project_id,
+            video_id=video.id,
+            stray_keys=[
+                leases.Lease.of(video.job).scratch_key,
+                *find_stray_copies(db.storage, video),
+            ],
+            running_job_ids=list(db.scalars(running)),
+        )
+    )
+    mentions.clear_failures(db, video)
+    mentions.clear_file_names(db, video)
+    db.delete(video)  # The database deletes every row that points to it.
+    return erasure
+
+
+def _models_trained_on(db: Transaction, video: VideoRow) -> list[TrainedModel]:
+    models = select(ModelRow).filter_by(project_id=video.project_id).order_by(ModelRow.version)
+    active = active_model(db, video.project_id)
+    return [
+        TrainedModel.of(
+            model,
+            active=model is active,
+            through_encoder_only=video.id not in model.training_video_ids,
+        )
+        for model in db.scalars(models)
+        if video.id in model.learned_video_ids
+    ]
+
+
+def _related_videos(db: Transaction, video: VideoRow) -> list[RelatedVideo]:
+    others = select(VideoRow).where(VideoRow.id != video.id).order_by(VideoRow.id)
+    related = []
+    for other in db.scalars(others.options(joinedload(VideoRow.project), joinedload(VideoRow.job))):
+        shares_a_file = not set(other.fingerprints).isdisjoint(video.fingerprints)
+        same_footage = shares_a_file or is_held_back_for(other, video)
+        if same_footage or other.patient_code.casefold() == video.patient_code.casefold():
+            related.append(
+                RelatedVideo.of(other, project_name=other.project.name, same_footage=same_footage)
+            )
+    return related
+
+
+def _in_words(models: list[TrainedModel]) -> str:
+    if not models:
+        return "no model was trained on it"
+    names = [
+        f"model {each.version}" + (" (through its encoder)" if each.through_encoder_only else "")
+        for each in models
+    ]
+    return f"it was used to train {', '.join(names)}"

@@ -1,0 +1,46 @@
+from fastapi import APIRouter
+from sqlalchemy import select
+
+from endoloop.admin.people import service
+from endoloop.core.accounts import service as accounts
+from endoloop.core.accounts.access import IN_PERSON, Admin
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.accounts.schemas import InvitationLink, NewUser, User, UserChanges
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.audit import service as audit
+from endoloop.kit.web import Db, Id
+
+router = APIRouter(tags=["people"])
+
+
+@router.get("/users")
+def list_users(_admin: Admin, db: Db) -> list[User]:
+    return [User.of(user) for user in db.scalars(select(UserRow).order_by(UserRow.name))]
+
+
+@router.post("/users", status_code=201, dependencies=[IN_PERSON, recorded("create_account")])
+def create_user(new_user: NewUser, _admin: Admin, db: Db) -> InvitationLink:
+    """Create an account, and the one-time link with which its owner chooses a password."""
+    user = accounts.create_user(db, new_user)
+    audit.note(db, account=user, detail=f"{user.username}, {user.role}")
+    return InvitationLink(user=User.of(user), path=accounts.invite(db, user))
+
+
+@router.patch("/users/{user_id}", dependencies=[IN_PERSON, recorded("change_account")])
+def change_user(user_id: Id, changes: UserChanges, _admin: Admin, db: Db) -> User:
+    """Work that the person can no longer do goes back to the others. What they did stays theirs."""
+    user = accounts.get_user(db, user_id)
+    before = User.of(user)
+    service.change_user(db, user, changes)
+    audit.note(db, account=user, detail=service.describe_changes(before, user))
+    return User.of(user)
+
+
+@router.post(
+    "/users/{user_id}/invitations", status_code=201, dependencies=[IN_PERSON, recorded("invite")]
+)
+def invite_user(user_id: Id, _admin: Admin, db: Db) -> InvitationLink:
+    """A new one-time link, for a lost link or a forgotten password."""
+    user = accounts.get_user(db, user_id)
+    audit.note(db, account=user)
+    return InvitationLink(user=User.of(user), path=accounts.invite(db, user))

@@ -1,0 +1,1 @@
+"""The capsule loop: physicians read a study and sign its report."""

@@ -1,0 +1,1 @@
+"""Findings from files, and into them."""

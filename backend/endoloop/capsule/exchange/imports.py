@@ -1,0 +1,131 @@
+"""Imported findings. They replace a study's earlier import, and nothing that a physician did."""
+
+from collections.abc import Sequence
+from typing import get_args
+from uuid import uuid4
+
+from sqlalchemy import update
+
+from endoloop.capsule.finding_types.service import add_type, find_type, get_type
+from endoloop.capsule.reader.labels import StudyLabels
+from endoloop.capsule.reader.reviews import find_review
+from endoloop.capsule.reader.tables import VerdictRow
+from endoloop.capsule.reader.verdicts import retract
+from endoloop.core.exchange.matching import pick_target
+from endoloop.core.exchange.placing import Placed
+from endoloop.core.exchange.plan import Plan
+from endoloop.core.exchange.schemas import Target
+from endoloop.core.exchange.tables import ImportPartRow, ImportRow
+from endoloop.core.projects.schemas import NewFindingType
+from endoloop.core.projects.tables import FindingKind, ProjectRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.formats.spelling import phase_key
+from endoloop.formats.videos import Video
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError
+
+UNTYPED_NAMES: dict[FindingKind, str] = {
+    "lesion": "Unspecified lesion",
+    "normal": "Normal",
+    "not_assessable": "Not assessable",
+}
+UNTYPED: dict[str, FindingKind] = {
+    "": "lesion",
+    **{phase_key(name): kind for kind, name in UNTYPED_NAMES.items()},
+}
+"""The names, by `phase_key`, that mean something without being one of a project's types."""
+
+_LONGEST_NAME = 200
+
+
+def known_names(project: ProjectRow) -> dict[str, Target]:
+    return {**UNTYPED, **{phase_key(each.name): each.id for each in project.finding_types}}
+
+
+def target_called(project: ProjectRow, name: str) -> Target:
+    known = {phase_key(kind): kind for kind in get_args(FindingKind)} | known_names(project)
+    return pick_target(name, known, [each.name for each in project.finding_types])
+
+
+def check_target(project: ProjectRow, target: Target) -> Target:
+    return get_type(project, target).id if isinstance(target, int) else target
+
+
+def refusal(db: Transaction, video: VideoRow) -> str | None:
+    review = find_review(db, video)
+    return f"The report of “{video.name}” is signed." if review and review.is_signed else None
+
+
+def settle(plan: Plan, labels: list[Placed], video: Video) -> list[Placed]:
+    """Findings may overlap."""
+    return labels
+
+
+def replaced(db: Transaction, video: VideoRow, labels: Sequence[Placed]) -> str | None:
+    earlier = _imported(db, video)
+    count = sum(verdict.kind == "finding" for verdict in earlier)
+    return f"an earlier import, with {count} finding{'s' * (count != 1)}" if earlier else None
+
+
+def store(db: Transaction, origin: ImportRow, video: VideoRow, plan: Plan) -> list[int]:
+    """Returns the verdicts that it replaced."""
+    if reason := refusal(db, video):
+        raise ConflictError(reason)
+    labels, read = plan.labels[video], plan.completely_read(video)
+    earlier = [verdict.id for verdict in _imported(db, video)]
+    retract(db, video, VerdictRow.source == "imported")
+    verdicts = [_verdict(db, video.project, label) for label in labels]
+    verdicts += [VerdictRow(kind="normal", start_frame=start, end_frame=end) for start, end in read]
+    # A project's own export, brought back, would otherwise double the physicians' findings.
+    present = {_gist(finding) for finding in StudyLabels(db, video).findings}
+    for verdict in verdicts:
+        if _gist(verdict) not in present:
+            present.add(_gist(verdict))
+            verdict.video_id, verdict.source, verdict.key = video.id, "imported", uuid4()
+            verdict.author_id = origin.author_id
+            db.add(verdict)
+    return earlier
+
+
+def undo(
+    db: Transaction, origin: ImportRow, part: ImportPartRow, later: ImportPartRow | None
+) -> None:
+    if later:
+        # This one is replaced already, and may not come back.
+        later.set_aside = part.set_aside
+        return
+    if refusal(db, part.video):
+        raise ConflictError(
+            f"The report of “{part.video.name}” has been signed since. To undo this import, "
+            "a physician must first amend it."
+        )
+    retract(db, part.video, VerdictRow.source == "imported")
+    if part.set_aside:
+        db.execute(update(VerdictRow), [{"id": id, "retracted_at": None} for id in part.set_aside])
+
+
+def _imported(db: Transaction, video: VideoRow) -> list[VerdictRow]:
+    return [verdict for verdict in StudyLabels(db, video).verdicts if verdict.source == "imported"]
+
+
+def _gist(verdict: VerdictRow) -> tuple[object, ...]:
+    return verdict.kind, verdict.type_id, verdict.start_frame, verdict.end_frame
+
+
+def _verdict(db: Transaction, project: ProjectRow, label: Placed) -> VerdictRow:
+    """Normal frames are no finding: Kvasir-Capsule's would fill a report with thousands."""
+    frames = {"start_frame": label.start, "end_frame": label.end}
+    name, target = label.entry.label.phase, label.target
+    if isinstance(target, int):
+        type_row = get_type(project, target)
+    elif target in {"normal", UNTYPED.get(phase_key(name))}:
+        type_row = None
+    else:
+        printable = "".join(filter(str.isprintable, " ".join(name.split()))).strip()
+        new = NewFindingType(name=printable[:_LONGEST_NAME] or "Unnamed", kind=target)
+        type_row = find_type(project, new.name) or add_type(db, project, new)
+    kind = type_row.kind if type_row else target
+    if kind == "normal" or (kind == "not_assessable" and type_row is None):
+        return VerdictRow(kind=kind, **frames)
+    middle = (label.start + label.end - 1) // 2
+    return VerdictRow(kind="finding", type_id=type_row and type_row.id, frame=middle, **frames)

@@ -1,0 +1,1 @@
+"""What a capsule project's findings can be."""

@@ -1,0 +1,48 @@
+"""A capsule project's list of what a finding can be."""
+
+from endoloop.capsule.finding_types.presets import KVASIR_CAPSULE
+from endoloop.core.projects.schemas import NewFindingType, NewProject
+from endoloop.core.projects.tables import FindingTypeRow, ProjectRow
+from endoloop.formats.spelling import phase_key
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError, NotFoundError
+
+
+def set_up(project: ProjectRow, new: NewProject) -> None:
+    project.finding_types = [
+        FindingTypeRow(name=name, kind=kind)
+        for kind, names in KVASIR_CAPSULE.items()
+        for name in names
+    ]
+
+
+def get_type(project: ProjectRow, type_id: int) -> FindingTypeRow:
+    for each in project.finding_types:
+        if each.id == type_id:
+            return each
+    raise NotFoundError("This project has no such finding type.")
+
+
+def find_type(project: ProjectRow, name: str) -> FindingTypeRow | None:
+    """Whatever its case, spacing and punctuation."""
+    alike = (each for each in project.finding_types if phase_key(each.name) == phase_key(name))
+    return next(alike, None)
+
+
+def add_type(db: Transaction, project: ProjectRow, new: NewFindingType) -> FindingTypeRow:
+    db.lock(project)
+    _require_free_name(project, new.name, None)
+    project.finding_types.append(added := FindingTypeRow(**new.model_dump()))
+    return db.insert(added)
+
+
+def change_type(project: ProjectRow, type_id: int, changes: NewFindingType) -> FindingTypeRow:
+    changed = get_type(project, type_id)
+    _require_free_name(project, changes.name, changed)
+    changed.name, changed.kind, changed.retired = changes.name, changes.kind, changes.retired
+    return changed
+
+
+def _require_free_name(project: ProjectRow, name: str, own: FindingTypeRow | None) -> None:
+    if (other := find_type(project, name)) and other is not own:
+        raise ConflictError(f"“{name}” is too like “{other.name}”, which the project has already.")

@@ -1,0 +1,110 @@
+"""A study as the worklist and the reader show it."""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from endoloop.capsule.reader import readings
+from endoloop.capsule.reader.labels import StudyLabels
+from endoloop.capsule.reader.reviews import find_review
+from endoloop.capsule.reader.schemas import (
+    Dismissal,
+    Finding,
+    Reading,
+    Review,
+    Segment,
+    StudyStatus,
+)
+from endoloop.capsule.reader.tables import ReadingRow, ReviewRow
+from endoloop.core.videos.files import frame_index, pictures_path
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError
+from endoloop.media.colours import COLOURS
+from endoloop.methods.ranges import count_frames
+
+
+def is_model_hidden(video: VideoRow, review: ReviewRow | None) -> bool:
+    """Flags would steer a validation study's reader, and so flatter the model measured on it."""
+    return review.is_blind if review and review.is_signed else video.split == "validation"
+
+
+def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
+    """None until the study has been segmented."""
+    best = readings.best_reading(db, video)
+    if best is None:
+        return None
+    review = find_review(db, video)
+    pinned = review.reading if review else None
+    shown, is_signed = pinned or best, bool(review and review.is_signed)
+    model_hidden = is_model_hidden(video, review)
+    model = None if model_hidden else shown.model
+    return StudyStatus(
+        video_id=video.id,
+        state="signed" if is_signed else "in_review" if review and review.reviewer else "ready",
+        reading_id=shown.id,
+        newer_reading_id=None if shown is best or is_signed or model_hidden else best.id,
+        model_version=model.version if model else None,
+        model_hidden=model_hidden,
+        calibrated=model is not None and model.threshold is not None,
+        segments=shown.segments,
+        flagged=shown.flagged if model else 0,
+        reviewer=review and review.reviewer,
+        lesions=len(StudyLabels(db, video).lesions),
+        frames_seen=count_frames(review.seen) if review else 0,
+    )
+
+
+def _place_in(review: ReviewRow, reading_id: int) -> dict[str, Any] | None:
+    """Another reading has another order, and resuming in it would skip its likeliest frames."""
+    place = dict(review.place or {})
+    return place if place.pop("reading_id", None) == reading_id else None
+
+
+def describe_review(db: Transaction, video: VideoRow) -> Review:
+    status = study_status(db, video)
+    if status is None:
+        raise ConflictError(f"“{video.name}” has not been processed yet.")
+    review = find_review(db, video) or ReviewRow(seen=[], landmarks={}, seconds=0)
+    labels = StudyLabels(db, video)
+    dismissed = defaultdict(list)
+    for each in labels.verdicts:
+        if each.kind != "finding" and each.source == "reviewed":
+            dismissed[each.key, each.kind].append((each.start_frame, each.end_frame))
+    return Review.of(
+        review,
+        **dict(status),
+        place=_place_in(review, status.reading_id),
+        findings=[Finding.of(finding) for finding in labels.findings],
+        dismissals=[
+            Dismissal(key=key, kind=kind, frames=frames)
+            for (key, kind), frames in dismissed.items()
+        ],
+    )
+
+
+def describe_reading(db: Transaction, reading: ReadingRow) -> Reading:
+    video, found = reading.video, readings.load(db, reading)
+    if is_model_hidden(video, find_review(db, video)):
+        found = readings.Segmentation(found.boundaries, found.look_alikes)
+    index, flags = frame_index(db.storage, video), found.flags(reading.model)
+    activations = np.zeros(index.frames) if found.activations is None else found.activations
+    colours = np.load(pictures_path(db.storage, video, COLOURS))
+    return Reading(
+        id=reading.id,
+        segments=[
+            Segment(
+                start_frame=start,
+                end_frame=end,
+                score=None if found.scores is None else float(found.scores[place]),
+                flagged=bool(flags[place]),
+                ranked_frames=(start + np.argsort(-activations[start:end], kind="stable")).tolist(),
+            )
+            for place, (start, end) in enumerate(pairwise(found.boundaries.tolist()))
+        ],
+        look_alike_starts=found.look_alikes[:-1].tolist(),
+        colours=[f"#{colour.tobytes().hex()}" for colour in colours],
+        capture_times_s=None if index.capture_times_s is None else index.capture_times_s.tolist(),
+    )

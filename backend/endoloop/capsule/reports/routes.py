@@ -1,0 +1,100 @@
+from fastapi import APIRouter, Depends, Response
+
+from endoloop.capsule.access import VisibleStudy
+from endoloop.capsule.reader.reviews import work_on
+from endoloop.capsule.reports import pdf, service
+from endoloop.capsule.reports.schemas import Assessment, ReportState, Signature
+from endoloop.core.accounts.access import (
+    IN_PERSON,
+    Physician,
+    SignedIn,
+    require_author,
+    require_role,
+)
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.audit import service as audit
+from endoloop.kit.web import Db, Id
+
+router = APIRouter(tags=["reports"])
+
+
+@router.get("/studies/{video_id}/report", dependencies=[recorded("view_report")])
+def get_report(study: VisibleStudy, db: Db) -> ReportState:
+    return service.report_state(db, study)
+
+
+@router.get(
+    "/studies/{video_id}/report.pdf",
+    response_class=Response,
+    dependencies=[recorded("export_report")],
+)
+def preview_report(study: VisibleStudy, db: Db) -> Response:
+    """The draft as it would be printed, or the signed version."""
+    report = service.report_state(db, study).report
+    content = (
+        service.signed_file(db, study, report.version, "pdf")
+        if report.signed_at
+        else pdf.render(report)
+    )
+    audit.note(db, detail=f"version {report.version} as pdf" if report.signed_at else "the draft")
+    return _file(content, f"report-{study.id}", "pdf", "inline")
+
+
+@router.put(
+    "/studies/{video_id}/assessment",
+    dependencies=[Depends(require_author), recorded("write_report")],
+)
+def write_assessment(
+    study: VisibleStudy, assessment: Assessment, physician: Physician, db: Db
+) -> ReportState:
+    work_on(db, study, by=physician).assessment = assessment.model_dump()
+    return service.report_state(db, study)
+
+
+@router.post(
+    "/studies/{video_id}/reports",
+    status_code=201,
+    dependencies=[IN_PERSON, recorded("sign_report")],
+)
+def sign_report(
+    study: VisibleStudy, signature: Signature, physician: Physician, db: Db
+) -> ReportState:
+    """Freeze the draft as the next version. Here an admin cannot stand in for a physician."""
+    service.sign(db, study, signature, by=physician)
+    return service.report_state(db, study)
+
+
+@router.post("/studies/{video_id}/amendment", dependencies=[recorded("amend_report")])
+def amend_report(study: VisibleStudy, physician: Physician, db: Db) -> ReportState:
+    """Open a signed study again. Its signed versions stay as they are."""
+    service.amend(db, study, by=physician)
+    return service.report_state(db, study)
+
+
+@router.get(
+    "/studies/{video_id}/reports/{version}.{file_format}",
+    response_class=Response,
+    dependencies=[recorded("export_report")],
+)
+def download_report(
+    study: VisibleStudy,
+    version: Id,
+    file_format: service.FileFormat,
+    user: SignedIn,
+    db: Db,
+    unmasked: bool = False,
+) -> Response:
+    """A version that predates the mask is withheld, unless an admin asks for it `unmasked`."""
+    if unmasked:
+        require_role(user, "admin")
+    content = service.signed_file(db, study, version, file_format, even_withheld=unmasked)
+    audit.note(db, detail=f"version {version} as {file_format}{', unmasked' if unmasked else ''}")
+    return _file(content, f"report-{study.id}-v{version}", file_format, "attachment")
+
+
+def _file(content: bytes, stem: str, file_format: str, disposition: str) -> Response:
+    headers = {
+        "Content-Disposition": f'{disposition}; filename="{stem}.{file_format}"',
+        "Cache-Control": "no-store",
+    }
+    return Response(content, media_type=f"application/{file_format}", headers=headers)

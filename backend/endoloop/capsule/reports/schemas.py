@@ -1,0 +1,124 @@
+from datetime import date, datetime
+from typing import Literal
+
+from pydantic import Field
+
+from endoloop.capsule.reader.tables import Grade
+from endoloop.core.accounts.schemas import Person
+from endoloop.core.projects.tables import FindingKind
+from endoloop.core.training.models.schemas import FindingSensitivity
+from endoloop.kit.web import Schema, Text
+
+LandmarkName = Literal["gastric", "duodenal", "caecal"]
+Region = Literal["oesophagus", "stomach", "small_bowel", "colon"]
+
+
+class Assessment(Schema):
+    """What the reader writes. Signing needs all but the last two."""
+
+    indication: Text = ""
+    completeness: Literal["complete", "incomplete"] | None = Field(
+        None, description="Whether the capsule reached the caecum."
+    )
+    cleanliness: Literal["excellent", "good", "fair", "poor"] | None = None
+    conclusion: Text = ""
+    wholly_normal: bool = Field(
+        False, description="Every frame then trains as normal, seen or not."
+    )
+    amendment_reason: Text = Field("", description="Needed from the second version on.")
+
+
+class Pictured(Schema):
+    frame: int
+    time_s: float | None = Field(description="Only from real capture times, or as entered.")
+    jpeg_base64: str
+
+
+class ReportedLandmark(Pictured):
+    name: LandmarkName
+
+
+class ReportedFinding(Pictured):
+    type_name: str
+    kind: FindingKind
+    grade: Grade | None
+    note: str
+    region: Region | None
+
+
+class ReportedModel(Schema):
+    version: int
+    lesion_types: list[str]
+    calibrated: bool
+    sensitivity: list[FindingSensitivity] = Field(description="Empty if it was never measured.")
+
+
+class Report(Schema):
+    format: Literal[1] = 1
+    version: int
+    signed_at: datetime | None
+    reader: str | None
+    patient_code: str
+    study_name: str
+    recorded_on: date | None
+    device: str | None
+    assessment: Assessment
+    landmarks: list[ReportedLandmark]
+    gastric_transit_s: float | None
+    small_bowel_transit_s: float | None
+    findings: list[ReportedFinding]
+    frames: int
+    frames_displayed: int
+    frames_blanked: int
+    flagged_segments: int
+    flagged_segments_displayed: int = Field(description="Those with at least one frame displayed.")
+    model: ReportedModel | None = Field(description="Null if it was read without flags.")
+    notice: str
+
+    @property
+    def pictures(self) -> list[Pictured]:
+        return [*self.landmarks, *self.findings]
+
+
+class Fact(Schema):
+    label: str
+    text: str
+
+
+class Caption(Schema):
+    title: str
+    details: str
+    frame: int | None = Field(description="Of its picture; null for a landmark not marked.")
+
+
+class ReportText(Schema):
+    """A report in words, the same on screen and on paper."""
+
+    identity: str
+    status: str
+    study: list[Fact]
+    conclusion: str
+    reading: list[Fact]
+    landmarks: list[Caption]
+    findings: list[Caption]
+
+
+class SignedVersion(Schema):
+    version: int
+    created_at: datetime
+    signer: Person
+    is_withheld: bool = Field(description="Its files show what has since been masked.")
+
+
+class ReportState(Schema):
+    report: Report = Field(description="The draft or, while the study is signed, the last version.")
+    text: ReportText
+    fingerprint: str = Field(description="Of the draft, so that what is signed is what was read.")
+    obstacles: list[str] = Field(description="What keeps the draft from being signed.")
+    versions: list[SignedVersion]
+    holder: Person | None = Field(description="Who is reading the study or, else, is to read it.")
+
+
+class Signature(Schema):
+    fingerprint: str
+    acknowledges_partial_display: bool = False

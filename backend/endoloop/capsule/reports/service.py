@@ -1,0 +1,167 @@
+"""Signing freezes a study; amending opens it again for a new version."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Literal
+from uuid import uuid4
+
+from sqlalchemy import select
+
+from endoloop.capsule.reader.labels import StudyLabels
+from endoloop.capsule.reader.reviews import find_review, work_on
+from endoloop.capsule.reader.service import is_model_hidden
+from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
+from endoloop.capsule.reader.verdicts import retract
+from endoloop.capsule.reports import pdf, wording
+from endoloop.capsule.reports.drafting import draft_report, with_current_pictures
+from endoloop.capsule.reports.schemas import Report, ReportState, Signature, SignedVersion
+from endoloop.capsule.reports.tables import ReportRow
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.audit import service as audit
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction, now
+from endoloop.kit.errors import ConflictError, ForbiddenError, NotFoundError
+from endoloop.methods.ranges import ranges_where
+from endoloop.methods.segments import frames_in
+
+FileFormat = Literal["pdf", "json"]
+
+# A lesion is marked on its best frame, and is often in sight a little before and after.
+_FRAMES_AROUND_LESION = 5
+
+
+def report_state(db: Transaction, video: VideoRow) -> ReportState:
+    versions, review = list_versions(db, video), find_review(db, video)
+    if review and review.is_signed:
+        stored = signed_file(db, video, len(versions), "json", even_withheld=True)
+        report = Report.model_validate_json(stored)
+        if versions[-1].is_withheld:
+            report = with_current_pictures(db, video, report)
+    else:
+        report = draft_report(db, video, len(versions) + 1)
+    return ReportState(
+        report=report,
+        text=wording.in_words(report),
+        fingerprint=_fingerprint(report),
+        obstacles=[] if report.signed_at else _obstacles(report),
+        versions=[SignedVersion.of(row) for row in versions],
+        holder=(review and review.reviewer) or video.assignee,
+    )
+
+
+def sign(db: Transaction, video: VideoRow, signature: Signature, by: UserRow) -> None:
+    if by.role != "physician":
+        raise ForbiddenError("Only a physician can sign a report.")
+    review = work_on(db, video, by)
+    report = draft_report(db, video, len(list_versions(db, video)) + 1)
+    if signature.fingerprint != _fingerprint(report):
+        raise ConflictError("The report has changed since you read it. Read it again, then sign.")
+    if obstacles := _obstacles(report):
+        raise ConflictError(" ".join(obstacles))
+    if report.frames_displayed < report.frames and not signature.acknowledges_partial_display:
+        raise ConflictError(
+            f"Only {report.frames_displayed:,} of {report.frames:,} frames were displayed. "
+            "Acknowledge that to sign."
+        )
+
+    report.signed_at = now()
+    row = ReportRow(video=video, version=report.version, signer=by, created_at=report.signed_at)
+    row.mask, row.pictured_frames = video.mask, [each.frame for each in report.pictures]
+    db.add(row)
+    audit.note(db, detail=f"version {report.version}")
+    contents: dict[FileFormat, bytes] = {
+        "json": report.model_dump_json(indent=2).encode(),
+        "pdf": pdf.render(report),
+    }
+    for file_format, content in contents.items():
+        with db.storage.writing(keys.report(video.id, report.version, file_format)) as path:
+            path.write_bytes(content)
+    _vouch_for_the_rest(db, video, review, wholly_normal=report.assessment.wholly_normal)
+    review.is_blind = is_model_hidden(video, review)
+    review.is_signed = True
+
+
+def amend(db: Transaction, video: VideoRow, by: UserRow) -> None:
+    if by.role != "physician":
+        raise ForbiddenError("Only a physician can amend a report.")
+    db.lock(video)
+    review = find_review(db, video)
+    if review is None or not review.is_signed:
+        raise ConflictError("This study has no signed report to amend.")
+    review.is_signed, review.reviewer = False, by
+    review.assessment = review.assessment | {"amendment_reason": ""}
+
+
+def signed_file(
+    db: Transaction,
+    video: VideoRow,
+    version: int,
+    file_format: FileFormat,
+    *,
+    even_withheld: bool = False,
+) -> bytes:
+    versions = list_versions(db, video)
+    if version > len(versions):
+        raise NotFoundError("This study's report has no such version.")
+    if versions[version - 1].is_withheld and not even_withheld:
+        raise ConflictError(
+            f"Version {version} is withheld: its pictures show what has since been masked. "
+            "A physician can amend the report and sign it again, with masked pictures."
+        )
+    return db.storage.path(keys.report(video.id, version, file_format)).read_bytes()
+
+
+def _vouch_for_the_rest(
+    db: Transaction, video: VideoRow, review: ReviewRow, *, wholly_normal: bool
+) -> None:
+    """A signature says that what was displayed, and not reported, is normal."""
+    retract(db, video, VerdictRow.source == "signed")
+    labels = StudyLabels(db, video)
+    near_lesions = [
+        (max(start - _FRAMES_AROUND_LESION, 0), end + _FRAMES_AROUND_LESION)
+        for start, end in labels.ranges("lesion")
+    ]
+    normal = frames_in([(0, labels.frames)] if wholly_normal else review.seen, labels.frames)
+    normal &= ~labels.blanked
+    origin = {
+        "video_id": video.id,
+        "source": "signed",
+        "author_id": review.reviewer_id,
+        "key": uuid4(),
+    }
+    db.add_all(
+        VerdictRow(kind="normal", start_frame=start, end_frame=end, **origin)
+        for start, end in ranges_where(normal & ~frames_in(near_lesions, labels.frames))
+    )
+
+
+def _obstacles(report: Report) -> list[str]:
+    assessment = report.assessment
+    required = ["indication", "completeness", "cleanliness", "conclusion"]
+    required += ["amendment_reason"] * (report.version > 1)
+    obstacles = [
+        f"The {name.replace('_', ' ')} is missing."
+        for name in required
+        if not getattr(assessment, name)
+    ]
+    if assessment.wholly_normal and any(finding.kind == "lesion" for finding in report.findings):
+        obstacles.append("A study with a lesion cannot be wholly normal.")
+    if assessment.completeness == "incomplete" and any(
+        mark.name == "caecal" for mark in report.landmarks
+    ):
+        obstacles.append("A first caecal image is marked, but the caecum is given as not reached.")
+    if unprintable := pdf.unprintable_characters(report):
+        obstacles.append(f"The PDF cannot show these characters: {' '.join(unprintable)}")
+    return obstacles
+
+
+def _fingerprint(report: Report) -> str:
+    """The reader is whoever signs."""
+    return hashlib.sha256(report.model_dump_json(exclude={"reader"}).encode()).hexdigest()
+
+
+def list_versions(db: Transaction, video: VideoRow) -> Sequence[ReportRow]:
+    return db.scalars(
+        select(ReportRow).where(ReportRow.video_id == video.id).order_by(ReportRow.version)
+    ).all()

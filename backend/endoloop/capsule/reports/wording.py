@@ -1,0 +1,132 @@
+"""A report's facts as sentences. What is unknown is said to be, never left out."""
+
+from endoloop.capsule.reports.schemas import (
+    Caption,
+    Fact,
+    Pictured,
+    Report,
+    ReportedFinding,
+    ReportText,
+)
+
+_LANDMARKS = {
+    "gastric": "First gastric image",
+    "duodenal": "First duodenal image",
+    "caecal": "First caecal image",
+}
+
+_COMPLETENESS = {
+    "complete": "Complete: the caecum was reached",
+    "incomplete": "Incomplete: the caecum was not reached",
+    None: "Not given",
+}
+_GRADES = {
+    "P0": "P0, no bleeding potential",
+    "P1": "P1, uncertain bleeding potential",
+    "P2": "P2, high bleeding potential",
+}
+
+_Facts = list[tuple[str, str]]
+
+
+def in_words(report: Report) -> ReportText:
+    marked: dict[str, Pictured] = {mark.name: mark for mark in report.landmarks}
+    return ReportText(
+        identity=_identity(report),
+        status=_status(report),
+        study=[Fact(label=label, text=text) for label, text in _study_facts(report)],
+        conclusion=_conclusion(report),
+        reading=[Fact(label=label, text=text) for label, text in _reading_facts(report)],
+        landmarks=[_landmark(title, marked.get(name)) for name, title in _LANDMARKS.items()],
+        findings=[
+            Caption(
+                title=f"{number}. {finding.type_name}",
+                details=_finding_details(finding),
+                frame=finding.frame,
+            )
+            for number, finding in enumerate(report.findings, 1)
+        ],
+    )
+
+
+def _landmark(title: str, mark: Pictured | None) -> Caption:
+    if mark is None:
+        return Caption(title=title, details="Not marked", frame=None)
+    return Caption(title=title, details=_position(mark), frame=mark.frame)
+
+
+def _identity(report: Report) -> str:
+    return f"Patient {report.patient_code}  ·  {report.recorded_on or 'date not given'}"
+
+
+def _status(report: Report) -> str:
+    if report.signed_at is None:
+        return "DRAFT, not signed"
+    return f"Version {report.version}, signed {report.signed_at:%Y-%m-%d %H:%M} UTC"
+
+
+def _study_facts(report: Report) -> _Facts:
+    assessment = report.assessment
+    amendment = [("Reason for amendment", assessment.amendment_reason)] * (report.version > 1)
+    return [
+        ("Study", report.study_name),
+        ("Device", report.device or "Not given"),
+        ("Reader", report.reader or "Not given"),
+        *amendment,
+        ("Indication", assessment.indication or "Not given"),
+        ("Completeness", _COMPLETENESS[assessment.completeness]),
+        ("Cleanliness", (assessment.cleanliness or "not given").capitalize()),
+        ("Gastric transit", _duration(report.gastric_transit_s)),
+        ("Small-bowel transit", _duration(report.small_bowel_transit_s)),
+    ]
+
+
+def _conclusion(report: Report) -> str:
+    normal = "\nThe reader confirms the study as wholly normal." * report.assessment.wholly_normal
+    return (report.assessment.conclusion or "Not given") + normal
+
+
+def _position(picture: Pictured) -> str:
+    at = "" if picture.time_s is None else f", at {_duration(picture.time_s)}"
+    return f"Frame {picture.frame:,}{at}"
+
+
+def _finding_details(finding: ReportedFinding) -> str:
+    region = finding.region and finding.region.replace("_", " ").capitalize()
+    grade = finding.grade and f"Saurin {_GRADES[finding.grade]}"
+    return "\n".join(filter(None, [_position(finding), region, grade, finding.note]))
+
+
+def _reading_facts(report: Report) -> _Facts:
+    # Rounded down, so that a study with frames unseen never reads as 100%.
+    share = 1000 * report.frames_displayed // report.frames / 10
+    displayed = f"{report.frames_displayed:,} of {report.frames:,} frames ({share:g}%)."
+    if report.signed_at and report.frames_displayed < report.frames:
+        displayed += " The reader acknowledges that the rest was not displayed."
+    if report.frames_blanked:
+        displayed += f" An admin has blanked {report.frames_blanked:,} of the frames."
+    model = report.model
+    if model is None:
+        return [("Displayed", displayed), ("Model", "None: the study was read without flags.")]
+    threshold = "set on validation studies" if model.calibrated else "uncalibrated"
+    measured = "\n".join(
+        f"{each.type_name}: {each.found} of {each.total} flagged" for each in model.sensitivity
+    )
+    caveat = "\nOptimistic: these validation findings also set the threshold."
+    return [
+        ("Displayed", displayed),
+        (
+            "Flags displayed",
+            f"{report.flagged_segments_displayed:,} of {report.flagged_segments:,} segments",
+        ),
+        ("Model", f"Version {model.version}; flag threshold {threshold}"),
+        ("Trained on", f"{', '.join(model.lesion_types)}. It may miss other lesions."),
+        ("Model sensitivity", measured + caveat if measured else "Not measured"),
+    ]
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "Not available"
+    minutes, second = divmod(round(seconds), 60)
+    return f"{minutes // 60} h {minutes % 60:02d} min {second:02d} s"

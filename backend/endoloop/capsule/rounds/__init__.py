@@ -1,0 +1,1 @@
+"""What a capsule round learns from."""

@@ -1,0 +1,58 @@
+"""What a capsule round would learn from. Mappings are by video id."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from endoloop.capsule.reader import readings
+from endoloop.capsule.reader.labels import StudyLabels
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.methods import UNKNOWN
+from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
+
+MIN_SEGMENTS_PER_CLASS = 2
+# Training on a picture against encoding it. See docs/performance.md.
+_TRAINING_COST = 4
+
+
+class Segments(NamedTuple):
+    boundaries: NDArray[np.int64]
+    labels: NDArray[np.int8]
+
+
+def training_segments(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Segments]:
+    """As each study is cut today."""
+    found = {}
+    for video in videos:
+        if video.split == "train" and (reading := readings.best_reading(db, video)):
+            boundaries = readings.load(db, reading).boundaries
+            labels = StudyLabels(db, video).of_segments(boundaries)
+            if (labels != UNKNOWN).any():
+                found[video.id] = Segments(boundaries, labels)
+    return found
+
+
+def find_missing(db: Transaction, videos: Sequence[VideoRow]) -> str | None:
+    labels = [label for each in training_segments(db, videos).values() for label in each.labels]
+    abnormal, normal = labels.count(1), labels.count(0)
+    if min(abnormal, normal) >= MIN_SEGMENTS_PER_CLASS:
+        return None
+    return (
+        f"A round needs {MIN_SEGMENTS_PER_CLASS} abnormal and {MIN_SEGMENTS_PER_CLASS} normal "
+        f"segments; the training studies have {abnormal} and {normal}. A segment is normal once "
+        "all its frames were displayed. Review a study or import findings."
+    )
+
+
+def finetuning_cost(db: Transaction, videos: Sequence[VideoRow], epochs: int) -> float:
+    studies = training_segments(db, videos).values()
+    segments = sum(int((each.labels != UNKNOWN).sum()) for each in studies)
+    return _TRAINING_COST * capsule_steps(segments, epochs) * CAPSULE_FRAMES_PER_STEP
+
+
+def has_seen(db: Transaction, model: ModelRow, video: VideoRow) -> bool:
+    return readings.reading_by(db, video, model) is not None

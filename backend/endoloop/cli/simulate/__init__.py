@@ -1,0 +1,1 @@
+"""`endoloop simulate`: the service's loops, on folders."""

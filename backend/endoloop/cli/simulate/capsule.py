@@ -1,0 +1,98 @@
+"""`endoloop simulate capsule`."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from endoloop.cli.options import load_settings
+from endoloop.cli.output import JsonFlag, print_result, progress_bar
+from endoloop.cli.simulate.options import (
+    DEFAULT_CACHE,
+    CacheOption,
+    EncoderOption,
+    MaxStepsOption,
+    SeedOption,
+    ThoroughFlag,
+    check_max_steps,
+    prepare_output,
+)
+
+_PAPER_ENCODER = "vgg19.tv_in1k"
+
+_paper_option = partial(typer.Option, rich_help_panel="The paper's options")
+
+
+def simulate_capsule(
+    train: Annotated[
+        Path, typer.Option(help="Studies (frame folders, zips or videos) and their findings.csv.")
+    ],
+    test: Annotated[
+        Path, typer.Option(help="The same; its findings are optional, and only score.")
+    ],
+    out: Annotated[Path, typer.Option(help="Every test frame is listed in OUT/frames.csv.")],
+    seed: SeedOption = 0,
+    encoder: EncoderOption = None,
+    aggregation: Annotated[
+        Literal["lstm", "gru", "mean", "max"],
+        _paper_option(help="How a frame gathers its neighbours."),
+    ] = "lstm",
+    edges: Annotated[
+        Literal["cosine", "correlation", "euclidean", "nearest"],
+        _paper_option(help="How strongly two frames are joined."),
+    ] = "cosine",
+    readout: Annotated[
+        Literal["attention", "mean", "sum", "max"],
+        _paper_option(help="How frames make a segment's score."),
+    ] = "attention",
+    layers: Annotated[int, _paper_option(min=0, max=8, help="Graph layers; 0 is no graph.")] = 2,
+    preset: Annotated[
+        Literal["endoloop", "vgg19"],
+        _paper_option(help="vgg19 sees the whole last layer of VGG-19, or of --encoder."),
+    ] = "endoloop",
+    thorough: ThoroughFlag = False,
+    max_steps: MaxStepsOption = None,
+    cache_dir: CacheOption = DEFAULT_CACHE,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train on the training studies' segment labels, then read the test studies."""
+    from endoloop_worker.simulation.capsule_studies import open_study_folder
+
+    check_max_steps(max_steps, thorough)
+    training_studies, test_studies = open_study_folder(train), open_study_folder(test)
+    training_studies.require_a_finding()
+    prepare_output(out)
+
+    # Only now, so that a mistake in the input is reported before torch has loaded.
+    from endoloop_worker.capsule.architecture import Architecture
+    from endoloop_worker.capsule.training import TrainingSettings
+    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Footage, load_encoder
+    from endoloop_worker.simulation import capsule
+    from endoloop_worker.simulation.thorough import Finetuning
+    from endoloop_worker.training.schedule import Schedule
+
+    architecture = Architecture(
+        aggregation=aggregation, edges=edges, readout=readout, layers=layers
+    )
+    settings = TrainingSettings(seed, architecture)
+    whole_network = preset == "vgg19"
+    encoder = encoder or (_PAPER_ENCODER if whole_network else DEFAULT_ENCODER)
+    read_as: Footage = "surgical" if whole_network else "capsule"
+    precision = load_settings().precision
+    network = load_encoder(encoder, read_as, precision)
+    if whole_network:
+        settings = replace(settings, fewest_features=network.width)
+    if thorough:
+        finetuning = Finetuning(encoder, Schedule(seed, most_steps=max_steps), out, cache_dir)
+        with progress_bar("Fine-tuning") as report:
+            finetuning.on_studies(training_studies, network, whole_network, report)
+        network = load_encoder(finetuning.result, read_as, precision)
+    with progress_bar("Encoding, training and reading") as report:
+        readings = capsule.simulate_reading(
+            training_studies, test_studies, network, cache_dir, settings, report
+        )
+    capsule.write_frames(readings, out / "frames.csv")
+    measured = {} if test_studies.findings is None else capsule.measure(readings)
+    print_result({"out": str(out), **capsule.describe(readings), **measured}, as_json)

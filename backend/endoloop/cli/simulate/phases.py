@@ -1,0 +1,140 @@
+"""`endoloop simulate phases`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from endoloop.cli.output import JsonFlag, print_result, progress_bar
+from endoloop.cli.simulate.folders import Folders
+from endoloop.cli.simulate.options import (
+    DEFAULT_CACHE,
+    CacheOption,
+    EncoderOption,
+    ErrorRateOption,
+    ErrorsOption,
+    MaxStepsOption,
+    SeedOption,
+    ThoroughFlag,
+    check_max_steps,
+)
+from endoloop.cli.simulate.paper import follow_paper, print_table
+from endoloop.kit.errors import InputError
+from endoloop.methods.strategies.registry import STRATEGIES, StrategyName
+
+if TYPE_CHECKING:
+    from endoloop_worker.simulation.phases_rounds import Plan
+    from endoloop_worker.simulation.thorough import Finetuning
+
+ANSWERS_PER_OPERATION = 30
+_ROUNDS = 5
+
+
+def simulate_phases(
+    train: Annotated[Path, typer.Option(help="Folder with videos/ and phase_annotations/.")],
+    test: Annotated[Path, typer.Option(help="The same; its labels are optional, and only score.")],
+    out: Annotated[Path, typer.Option(help="Predictions go to OUT/online and OUT/offline.")],
+    strategy: Annotated[
+        Literal[StrategyName, "all"] | None,
+        typer.Option(help="How clips are chosen.", show_default="guided; for the paper, lrtd"),
+    ] = None,
+    answers: Annotated[
+        int | None,
+        typer.Option(min=2, help="In all.", show_default=f"{ANSWERS_PER_OPERATION} an operation"),
+    ] = None,
+    rounds: Annotated[
+        int | None,
+        typer.Option(min=1, help="Each but the first has a new model.", show_default=f"{_ROUNDS}"),
+    ] = None,
+    avoid_overlap: Annotated[
+        bool | None,
+        typer.Option(
+            "--avoid-overlap/--allow-overlap", help="The paper allows it.", show_default="avoid"
+        ),
+    ] = None,
+    spread: Annotated[
+        bool, typer.Option("--spread", help="Spread any strategy's answers, as guided does.")
+    ] = False,
+    error_rate: ErrorRateOption = 0.0,
+    errors: ErrorsOption = "uniform",
+    sample_fps: Annotated[float, typer.Option(min=0.001, help="Samples a second.")] = 1.0,
+    clip_length: Annotated[int, typer.Option(min=1, help="Samples a clip.")] = 10,
+    seed: SeedOption = 0,
+    encoder: EncoderOption = None,
+    thorough: ThoroughFlag = False,
+    preset: Annotated[
+        Literal["endoloop", "paper"],
+        typer.Option(
+            help="paper: 10% of the clips a round, up to 50% or --answers, fine-tuning each time.",
+            rich_help_panel="Fine-tuning",
+        ),
+    ] = "endoloop",
+    max_steps: MaxStepsOption = None,
+    cache_dir: CacheOption = DEFAULT_CACHE,
+    as_json: JsonFlag = False,
+) -> None:
+    """Let the training labels answer a strategy's questions, then predict the test videos."""
+    paper = preset == "paper"
+    strategy = strategy or ("lrtd" if paper else "guided")
+    check_max_steps(max_steps, thorough or paper)
+    if strategy == "all" and error_rate:
+        raise InputError("--strategy all asks no questions, so it takes no --error-rate.")
+    departures = {
+        f"--strategy {strategy}": strategy != "all" and STRATEGIES[strategy].follows_up,
+        "--rounds": rounds,
+        "--avoid-overlap": avoid_overlap,
+        "--spread": spread,
+        "--error-rate": error_rate,
+    }
+    if paper and (given := [option for option, value in departures.items() if value]):
+        raise InputError(f"--preset paper is a fixed protocol, so it takes no {given[0]}.")
+    folders = Folders(train, test, out, sample_fps, cache_dir)
+
+    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
+    from endoloop_worker.simulation.phases_rounds import Plan
+    from endoloop_worker.simulation.thorough import Finetuning
+    from endoloop_worker.surgical.training import TrainingSettings
+    from endoloop_worker.training.schedule import Schedule
+
+    encoder = encoder or DEFAULT_ENCODER
+    finetuning = Finetuning(encoder, Schedule(seed, most_steps=max_steps), out, cache_dir)
+    result = {"strategy": strategy, "out": str(out)}
+    if paper:
+        scores, table = follow_paper(folders, strategy, answers, finetuning, clip_length)
+        if as_json:
+            print_result({**result, **scores, "rounds": table}, as_json)
+        else:
+            print_table(table)
+        return
+    plan = Plan(
+        strategy,
+        answers or ANSWERS_PER_OPERATION * len(folders.labels),
+        rounds or _ROUNDS,
+        avoid_overlap is not False,
+        spread,
+        error_rate,
+        errors,
+        TrainingSettings(clip_length, seed),
+    )
+    scores = _follow_plan(folders, plan, encoder, finetuning if thorough else None)
+    print_result({**result, **scores}, as_json)
+
+
+def _follow_plan(
+    folders: Folders, plan: "Plan", encoder: str, finetuning: "Finetuning | None"
+) -> dict[str, object]:
+    from endoloop_worker.simulation.phases import label_project, train_project
+
+    # Every video is read before training, so that an unreadable one stops the run early.
+    if finetuning:
+        folders.keep_stills(encoder)
+    videos = folders.encode(encoder, folders.labels if finetuning else folders.videos)
+    with progress_bar("Labelling") as report:
+        labels = label_project(folders.labels, videos, plan, report)
+    if finetuning:
+        with progress_bar("Fine-tuning") as report:
+            finetuning.on_operations(labels, folders.sample_rate, plan.training.clip_length, report)
+        videos = folders.encode(finetuning.result, folders.videos)
+    with progress_bar("Training") as report:
+        project = train_project(labels, videos, plan.training, report)
+    return {"answers": project.answers, **folders.predict(project, videos, folders.out)}

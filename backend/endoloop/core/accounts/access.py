@@ -1,0 +1,75 @@
+"""Route parameters that say who may call. Admins may do what any role may."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
+
+from endoloop.core.accounts import service, tokens
+from endoloop.core.accounts.tables import Role, UserRow
+from endoloop.kit.errors import ForbiddenError, NotSignedInError
+from endoloop.kit.web import Db, Id, installation_of
+
+SESSION_COOKIE = "endoloop_session"
+
+SessionToken = Annotated[str | None, Depends(APIKeyCookie(name=SESSION_COOKIE, auto_error=False))]
+
+
+async def _api_token(
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
+) -> str | None:
+    # A single sign-on proxy may add a bearer token of its own to a browser's requests.
+    return bearer.credentials if bearer and bearer.credentials.startswith(tokens.PREFIX) else None
+
+
+ApiToken = Annotated[str | None, Depends(_api_token)]
+
+
+def identify(request: Request, session: SessionToken, api_token: ApiToken, db: Db) -> UserRow:
+    if api_token:
+        user = tokens.user_of_token(installation_of(request), db, api_token)
+    else:
+        user = service.user_of_session(db, session)
+    request.state.user_id = user.id  # For the log.
+    return user
+
+
+SignedIn = Annotated[UserRow, Depends(identify)]
+
+
+async def _refuse_api_token(_user: SignedIn, api_token: ApiToken) -> None:
+    if api_token:
+        raise ForbiddenError("An API token cannot do this. Sign in with your password.")
+
+
+IN_PERSON = Depends(_refuse_api_token)
+"""For signatures, and for what would let a leaked token outlive its revocation."""
+
+
+def require_role(user: UserRow, role: Role) -> UserRow:
+    if user.role not in {role, "admin"}:
+        raise ForbiddenError(f"Only {role}s can do this.")
+    return user
+
+
+def _with_role(role: Role) -> Callable[[UserRow], Awaitable[UserRow]]:
+    # Checks that need no database are async, which spares each request a switch of threads.
+    async def check(user: SignedIn) -> UserRow:
+        return require_role(user, role)
+
+    return check
+
+
+Admin = Annotated[UserRow, Depends(_with_role("admin"))]
+Surgeon = Annotated[UserRow, Depends(_with_role("surgeon"))]
+Physician = Annotated[UserRow, Depends(_with_role("physician"))]
+
+
+async def require_author(
+    user: SignedIn,
+    author_id: Annotated[Id | None, Query(description="Refused if another is signed in.")] = None,
+) -> None:
+    """On a shared computer, a change may still be waiting when the next person signs in."""
+    if author_id not in {None, user.id}:
+        raise NotSignedInError("Someone else has signed in here. Sign in again to save your work.")

@@ -1,0 +1,161 @@
+import secrets
+from datetime import timedelta
+
+from sqlalchemy import bindparam, delete, select
+
+from endoloop.core.accounts import throttle
+from endoloop.core.accounts.digests import digest
+from endoloop.core.accounts.passwords import hash_password, is_password
+from endoloop.core.accounts.schemas import Acceptance, Credentials, NewUser, PasswordChange
+from endoloop.core.accounts.tables import InvitationRow, SessionRow, TokenRow, UserRow
+from endoloop.kit.db import Transaction, now
+from endoloop.kit.errors import (
+    ConflictError,
+    ForbiddenError,
+    InputError,
+    NotFoundError,
+    NotSignedInError,
+)
+
+INVITATION_LIFETIME = timedelta(days=7)
+
+
+def create_user(db: Transaction, user: NewUser) -> UserRow:
+    if find_user(db, user.username):
+        raise ConflictError(f"The username “{user.username}” is taken.")
+    return db.insert(UserRow(**user.model_dump()))
+
+
+def find_user(db: Transaction, username: str) -> UserRow | None:
+    return db.scalar(select(UserRow).where(UserRow.username == username.casefold()))
+
+
+def get_user(db: Transaction, user_id: int) -> UserRow:
+    if user := db.get(UserRow, user_id):
+        return user
+    raise NotFoundError("There is no such account.")
+
+
+def require_active(db: Transaction, user: UserRow) -> None:
+    """Locks the account, so that nothing is issued while a deactivation revokes the rest."""
+    db.lock(user)
+    if not user.active:
+        raise ConflictError(f"{user.name}’s account is deactivated. An admin can reactivate it.")
+
+
+def revoke_access(db: Transaction, user: UserRow, *, keep_tokens: bool = False) -> None:
+    """End the account's sessions, one-time links and API tokens."""
+    db.execute(delete(SessionRow).where(SessionRow.user_id == user.id))
+    db.execute(delete(InvitationRow).where(InvitationRow.user_id == user.id))
+    if not keep_tokens:
+        db.execute(delete(TokenRow).where(TokenRow.user_id == user.id))
+
+
+def reset_password(db: Transaction, user: UserRow, password_hash: str) -> None:
+    """Whoever knew the old password may have made tokens with it, so those go too."""
+    user.password_hash = password_hash
+    revoke_access(db, user)
+
+
+def change_password(db: Transaction, user: UserRow, change: PasswordChange) -> None:
+    limits, checked_hash = throttle.password_change_limits(user), user.password_hash
+    throttle.count_attempt(db, limits)
+    if not is_password(change.current_password, checked_hash):
+        raise ForbiddenError("The current password is wrong.")
+    new_hash = hash_password(change.password)
+    _require_unchanged(db, user, checked_hash)
+    throttle.forgive(db, limits)
+    user.password_hash = new_hash
+    revoke_access(db, user, keep_tokens=True)
+
+
+def authenticate(db: Transaction, credentials: Credentials, client: throttle.Client) -> UserRow:
+    user = find_user(db, credentials.username)
+    limits = throttle.sign_in_limits(credentials.username, user, client)
+    throttle.count_attempt(db, limits)
+    checked_hash = user.password_hash if user else None
+    if not is_password(credentials.password, checked_hash) or user is None:
+        raise NotSignedInError("The username or password is wrong.")
+    _require_unchanged(db, user, checked_hash)
+    throttle.forgive(db, limits)
+    return user
+
+
+def _require_unchanged(db: Transaction, user: UserRow, checked_hash: str | None) -> None:
+    """No lock was held while the password was being checked."""
+    require_active(db, user)
+    if user.password_hash != checked_hash:
+        raise NotSignedInError("The password has just been changed.")
+
+
+def invite(db: Transaction, user: UserRow | None) -> str:
+    """The path of a new one-time link, which replaces the account's earlier ones."""
+    if user:
+        require_active(db, user)
+    user_id = user.id if user else None
+    db.execute(delete(InvitationRow).where(InvitationRow.user_id == user_id))
+    token = secrets.token_urlsafe()
+    expires_at = now() + INVITATION_LIFETIME
+    db.add(InvitationRow(token_hash=digest(token), user_id=user_id, expires_at=expires_at))
+    return f"/welcome/{token}"
+
+
+def invite_first_admin(db: Transaction) -> str | None:
+    has_admin = db.scalar(select(UserRow.id).where(UserRow.role == "admin").limit(1))
+    return None if has_admin else invite(db, None)
+
+
+def get_invitation(db: Transaction, token: str) -> InvitationRow:
+    invitation = db.scalar(
+        select(InvitationRow)
+        .where(InvitationRow.token_hash == digest(token), InvitationRow.expires_at > now())
+        .with_for_update()
+    )
+    if invitation is None:
+        raise NotFoundError("This link has been used or has expired. Ask an admin for a new one.")
+    return invitation
+
+
+def accept_invitation(db: Transaction, token: str, acceptance: Acceptance) -> UserRow:
+    user = get_invitation(db, token).user
+    db.commit()
+    password_hash = hash_password(acceptance.password)
+    if user:
+        db.lock(user)
+    # Again, as the link may have been used or revoked during the hashing.
+    db.delete(get_invitation(db, token))
+    if user is None:
+        if not (acceptance.username and acceptance.name):
+            raise InputError("The first admin needs a name and a username.")
+        admin = NewUser(username=acceptance.username, name=acceptance.name, role="admin")
+        user = create_user(db, admin)
+    reset_password(db, user, password_hash)
+    return user
+
+
+def start_session(db: Transaction, user: UserRow) -> str:
+    db.execute(delete(SessionRow).where(SessionRow.expires_at < now()))
+    token = secrets.token_urlsafe()
+    expires_at = now() + timedelta(hours=db.settings.session_hours)
+    db.add(SessionRow(token_hash=digest(token), user_id=user.id, expires_at=expires_at))
+    return token
+
+
+def end_session(db: Transaction, token: str) -> None:
+    db.execute(delete(SessionRow).where(SessionRow.token_hash == digest(token)))
+
+
+_USER_OF_SESSION = (
+    select(UserRow)
+    .join(SessionRow)
+    .where(
+        SessionRow.token_hash == bindparam("token_hash"), SessionRow.expires_at > bindparam("now")
+    )
+)
+
+
+def user_of_session(db: Transaction, token: str | None) -> UserRow:
+    user = db.scalar(_USER_OF_SESSION, {"token_hash": digest(token or ""), "now": now()})
+    if user is None:
+        raise NotSignedInError("Please sign in.")
+    return user

@@ -1,0 +1,102 @@
+"""Making entries. A transaction notes what it is about as it goes, and is recorded at its end."""
+
+import getpass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from endoloop.core.audit.actions import ACTIONS
+from endoloop.core.audit.tables import EntryRow
+from endoloop.kit.db import Installation, Transaction, now
+
+
+class Account(Protocol):
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    id: int | None = None
+    address: str | None = None
+
+
+@dataclass
+class _Notes:
+    project_id: int | None = None
+    video_ids: Sequence[int] = ()
+    account: Account | None = None
+    detail: str = ""
+    action: str | None = None
+
+
+def command_line() -> Actor:
+    try:
+        return Actor(f"The command line ({getpass.getuser()})")
+    except (KeyError, OSError):  # A container's user may have no name.
+        return Actor("The command line")
+
+
+def note(
+    db: Transaction,
+    *,
+    project_id: int | None = None,
+    video_ids: Iterable[int] = (),
+    account: Account | None = None,
+    detail: str = "",
+    action: str | None = None,
+) -> None:
+    """`detail` can never be erased: give no video's or file's name, patient code or finding.
+
+    `action` is recorded in place of the one that the route declares.
+    """
+    notes = _notes_of(db)
+    notes.project_id = project_id or notes.project_id
+    notes.video_ids = sorted(set(video_ids)) or notes.video_ids
+    notes.account = account or notes.account
+    notes.detail = detail or notes.detail
+    notes.action = action or notes.action
+
+
+def take_entries(db: Transaction, action: str, actor: Actor) -> list[EntryRow]:
+    """One for each noted video, so that a video's entries are its whole history."""
+    notes = db.info.pop("audit", None) or _Notes()
+    action = notes.action or action
+    if action not in ACTIONS:
+        raise KeyError(action)
+    video_ids: Sequence[int | None] = notes.video_ids or [None]
+    return [
+        EntryRow(
+            created_at=now(),
+            action=action,
+            actor_id=actor.id,
+            actor_name=actor.name,
+            address=actor.address,
+            project_id=notes.project_id,
+            video_id=video_id,
+            account_id=notes.account.id if notes.account else None,
+            account_name=notes.account.name if notes.account else None,
+            detail=notes.detail,
+        )
+        for video_id in video_ids
+    ]
+
+
+def record(db: Transaction, action: str, actor: Actor) -> None:
+    """In the change's own transaction: both are stored, or neither."""
+    db.add_all(take_entries(db, action, actor))
+
+
+def store(installation: Installation, entries: Iterable[EntryRow]) -> None:
+    """For what was done in a transaction that only reads."""
+    with installation.transaction() as db:
+        db.add_all(entries)
+
+
+def _notes_of(db: Transaction) -> _Notes:
+    notes: _Notes = db.info.setdefault("audit", _Notes())
+    return notes

@@ -1,0 +1,60 @@
+"""A project's labels as a file, each with how it came about."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from endoloop.core.audit import service as audit
+from endoloop.core.exchange.files import INFERRED, INFERRED_MARK
+from endoloop.core.exchange.placing import footage_of
+from endoloop.core.exchange.schemas import ExportFormat, Source
+from endoloop.core.kinds import kind_of
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.videos.service import list_decoded
+from endoloop.core.videos.tables import VideoRow
+from endoloop.formats.videos import Video
+from endoloop.formats.writer import FORMATS, Export, FormatName, write_label_file
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError, InputError
+
+STATED: tuple[Source, ...] = ("answered", "imported")
+"""What a person said, and so what is exported unless more is asked for."""
+
+
+def formats_for(project: ProjectRow) -> list[ExportFormat]:
+    held = kind_of(project).holds
+    return [
+        ExportFormat.of(each, name=name) for name, each in FORMATS.items() if each.holds == held
+    ]
+
+
+def export(
+    db: Transaction,
+    project: ProjectRow,
+    to: FormatName,
+    sources: Collection[Source] = STATED,
+    only: VideoRow | None = None,
+) -> Export:
+    """Videos with no such label are left out."""
+    offered = [each.name for each in formats_for(project)]
+    if to not in offered:
+        raise InputError(f"A {project.kind} project exports as: {', '.join(offered)}.")
+    spans_of = kind_of(project).exports.spans
+    rows = [only] if only else list_decoded(db, project)
+    videos = [replace(footage_of(db, row), spans=list(spans_of(db, row, sources))) for row in rows]
+    audit.note(db, project_id=project.id, detail=f"as {to} ({', '.join(sources)})")
+    stem = only.name if only else project.name
+    if to != "label-studio-config":
+        audit.note(
+            db, video_ids=[row.id for row, each in zip(rows, videos, strict=True) if each.spans]
+        )
+        videos = [video for video in videos if video.spans]
+        if not videos:
+            raise ConflictError(f"“{stem}” has no {' or '.join(sources)} labels.")
+    if to == "cholec80":
+        videos = list(map(_marked, videos))
+    return write_label_file(to, videos, [phase.name for phase in project.phases], stem)
+
+
+def _marked(video: Video) -> Video:
+    is_inferred = any(span.source in INFERRED for span in video.spans)
+    return replace(video, name=video.name + INFERRED_MARK) if is_inferred else video

@@ -1,0 +1,120 @@
+"""An import's life: drafted, applied wholly or not at all, and perhaps undone."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, select
+from sqlalchemy.orm import selectinload
+
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.audit import service as audit
+from endoloop.core.exchange.files import ImportFile, read_files
+from endoloop.core.exchange.plan import Plan
+from endoloop.core.exchange.preview import changed_videos, obstacles, preview, summary
+from endoloop.core.exchange.schemas import Import, ImportChoices
+from endoloop.core.exchange.tables import ImportPartRow, ImportRow
+from endoloop.core.kinds import kind_of
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit.db import Transaction, now
+from endoloop.kit.errors import ConflictError, InputError
+
+_DRAFT = TypeAdapter(Sequence[ImportFile])
+_DRAFTS_LAST = timedelta(days=1)
+
+
+def import_files(
+    db: Transaction,
+    project: ProjectRow,
+    files: Iterable[tuple[str, bytes]],
+    *,
+    by: UserRow | None,
+    complete: bool = False,
+    choices: ImportChoices | None = None,
+) -> list[str]:
+    """Import (name, content) pairs for decoded videos, and return a line about each video.
+
+    With `complete`, a study's unlisted frames are normal. A question that `choices` leave open
+    raises `InputError`.
+    """
+    choices = (choices or ImportChoices()).model_copy(update={"complete": complete})
+    row = draft(db, project, read_files(project, files), by)
+    planned = plan(db, row, choices)
+    effects = preview(db, planned).effects
+    apply(db, row, planned, by)
+    return [summary(effect) for effect in effects]
+
+
+def draft(
+    db: Transaction, project: ProjectRow, files: Sequence[ImportFile], by: UserRow | None
+) -> ImportRow:
+    abandoned = ImportRow.applied_at.is_(None) & (ImportRow.created_at < now() - _DRAFTS_LAST)
+    db.execute(delete(ImportRow).where(abandoned))
+    names = [file.name for file in files]
+    return db.insert(
+        ImportRow(project=project, file_names=names, draft=_DRAFT.dump_json(files), author=by)
+    )
+
+
+def plan(db: Transaction, row: ImportRow, choices: ImportChoices) -> Plan:
+    if row.draft is None:
+        raise ConflictError("This import has been applied already.")
+    return Plan(db, row.project, _DRAFT.validate_json(row.draft), choices)
+
+
+def apply(db: Transaction, row: ImportRow, planned: Plan, by: UserRow | None) -> None:
+    if unsettled := obstacles(planned):
+        raise InputError("\n".join(unsettled))
+    db.lock(row)
+    if row.applied_at:
+        raise ConflictError("This import has been applied already.")
+    row.draft, row.author, row.applied_at = None, by, now()
+    for video in sorted(changed_videos(planned), key=lambda video: video.id):
+        db.lock(video)
+        set_aside = kind_of(row.project).imports.store(db, row, video, planned)
+        labels = len(planned.labels[video])
+        row.parts.append(ImportPartRow(video=video, labels=labels, set_aside=set_aside))
+    _note(db, row)
+
+
+def undo(db: Transaction, row: ImportRow, by: UserRow) -> None:
+    """A draft is simply dropped."""
+    db.lock(row)
+    _note(db, row)
+    if row.applied_at is None:
+        db.delete(row)
+    elif row.undone_at is None:
+        for part in row.parts:
+            db.lock(part.video)
+            db.refresh(part)
+            later = _next_standing(db, part)
+            kind_of(row.project).imports.undo(db, row, part, later)
+        row.undone_by, row.undone_at = by, now()
+
+
+def _note(db: Transaction, row: ImportRow) -> None:
+    video_ids = [part.video.id for part in row.parts]
+    detail = f"import {row.id}" + ("" if row.applied_at else ", a draft")
+    audit.note(db, project_id=row.project_id, video_ids=video_ids, detail=detail)
+
+
+def _next_standing(db: Transaction, part: ImportPartRow) -> ImportPartRow | None:
+    later = (ImportPartRow.video_id == part.video_id) & (ImportPartRow.id > part.id)
+    standing = select(ImportPartRow).join(ImportRow).where(later, ImportRow.undone_at.is_(None))
+    return db.scalar(standing.order_by(ImportPartRow.id).limit(1))
+
+
+def list_imports(db: Transaction, project: ProjectRow) -> list[Import]:
+    applied = select(ImportRow).where(
+        ImportRow.project == project, ImportRow.applied_at.is_not(None)
+    )
+    newest_first = applied.order_by(ImportRow.applied_at.desc())
+    return list(map(describe, db.scalars(newest_first.options(selectinload(ImportRow.parts)))))
+
+
+def describe(row: ImportRow) -> Import:
+    return Import.of(
+        row,
+        video_names=[part.video.name for part in row.parts],
+        labels=sum(part.labels for part in row.parts),
+    )

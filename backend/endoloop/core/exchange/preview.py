@@ -1,0 +1,85 @@
+"""A plan as its admin sees it, with what must still be decided."""
+
+from collections.abc import Iterator, Sequence
+
+from endoloop.core.exchange.plan import Plan
+from endoloop.core.exchange.schemas import Effect, ImportPreview, Mention, NoticeKind, Notices
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.methods.segments import frames_in
+
+_NOTICES_LISTED = 200
+
+
+def preview(db: Transaction, plan: Plan) -> ImportPreview:
+    return ImportPreview(
+        videos=plan.videos,
+        names=list(plan.names.values()),
+        asks_fps=bool(plan.rateless_files),
+        fps=plan.fps,
+        notices=[
+            Notices(kind=kind, count=len(notices), first=notices[:_NOTICES_LISTED])
+            for kind, notices in plan.notices.items()
+            if notices
+        ],
+        effects=[_effect(db, plan, video) for video in changed_videos(plan)],
+        obstacles=obstacles(plan),
+    )
+
+
+def changed_videos(plan: Plan) -> list[VideoRow]:
+    """A study with no finding left still changes if it was read completely."""
+    return [video for video, labels in plan.labels.items() if labels or plan.is_complete(video)]
+
+
+def obstacles(plan: Plan) -> list[str]:
+    found = list(_open_questions(plan))
+    return found if found or changed_videos(plan) else ["No label is left to import."]
+
+
+def summary(effect: Effect) -> str:
+    labels = f"{effect.labels:,} label{'s' * (effect.labels != 1)}"
+    replaces = f"; replaces {effect.replaces}" if effect.replaces else ""
+    return f"{effect.video_name}: {labels} on {effect.covered_share:.1%} of its frames{replaces}"
+
+
+def _effect(db: Transaction, plan: Plan, video: VideoRow) -> Effect:
+    labels = plan.labels[video]
+    covered = [label[:2] for label in labels] + plan.completely_read(video)
+    return Effect(
+        video_id=video.id,
+        video_name=video.name,
+        labels=len(labels),
+        covered_share=float(frames_in(covered, video.frames or 0).mean()),
+        replaces=plan.kind.imports.replaced(db, video, labels),
+    )
+
+
+def _open_questions(plan: Plan) -> Iterator[str]:
+    choices = plan.choices
+    if unmatched := [each for each in plan.videos if not (each.video_id or each.left_out)]:
+        yield _lacks(plan.kind.video_noun, unmatched)
+    yield from (f"{each.place}: {each.fault}" for each in plan.videos if each.fault)
+    if unknown := [each for each in plan.names.values() if not (each.target or each.left_out)]:
+        yield _lacks(plan.kind.label_noun, unknown)
+    if plan.rateless_files and plan.fps is None:
+        yield f"{plan.rateless_files[0]}: it counts frames, and does not say at what frame rate."
+    is_settled: dict[NoticeKind, bool] = {
+        "unreadable": "unreadable" in choices.leave_out,
+        "past_end": "past_end" in choices.leave_out,
+        "overlap": choices.overlaps is not None,
+    }
+    for kind, settled in is_settled.items():
+        if not settled and (notices := plan.notices[kind]):
+            yield f"{notices[0].place}: {notices[0].message}{_more(notices)}"
+    if open_ := [each for each in plan.labels if plan.is_complete(each) is None]:
+        yield f"Say whether “{open_[0].name}” was read completely.{_more(open_)}"
+
+
+def _lacks(noun: str, mentions: Sequence[Mention]) -> str:
+    first = mentions[0]
+    return f"{first.place}: the project has no {noun} called “{first.name}”.{_more(mentions)}"
+
+
+def _more(cases: Sequence[object]) -> str:
+    return f" ({len(cases) - 1:,} more like it.)" if len(cases) > 1 else ""

@@ -1,0 +1,98 @@
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Query, Response, UploadFile
+
+from endoloop.core.accounts.access import Admin
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.exchange import exports, imports
+from endoloop.core.exchange.files import read_files
+from endoloop.core.exchange.matching import VideoFinder
+from endoloop.core.exchange.preview import preview
+from endoloop.core.exchange.schemas import (
+    DraftImport,
+    ExportFormat,
+    Import,
+    ImportChoices,
+    ImportPreview,
+    Source,
+)
+from endoloop.core.exchange.tables import ImportRow
+from endoloop.core.projects.access import VisibleProject, get_visible
+from endoloop.core.videos.service import list_videos
+from endoloop.formats.writer import FormatName
+from endoloop.kit.web import Db, Id
+
+router = APIRouter(tags=["exchange"])
+
+
+def _admins_import(import_id: Id, admin: Admin, db: Db) -> ImportRow:
+    return get_visible(db, ImportRow, import_id, admin)
+
+
+AdminsImport = Annotated[ImportRow, Depends(_admins_import)]
+
+
+@router.post(
+    "/projects/{project_id}/imports", status_code=201, dependencies=[recorded("draft_import")]
+)
+def draft_import(
+    project: VisibleProject, files: list[UploadFile], admin: Admin, db: Db
+) -> DraftImport:
+    """Read label files, in any of the formats. Nothing changes until the draft is applied."""
+    # Reading takes seconds, and SQLite's write lock would hold up every answer meanwhile.
+    db.commit()
+    contents = ((file.filename or "The file", file.file.read()) for file in files)
+    return DraftImport.of(imports.draft(db, project, read_files(project, contents), admin))
+
+
+@router.post("/imports/{import_id}/preview", dependencies=[recorded("view_labels")])
+def preview_import(draft: AdminsImport, choices: ImportChoices, db: Db) -> ImportPreview:
+    return preview(db, imports.plan(db, draft, choices))
+
+
+@router.post("/imports/{import_id}/application", dependencies=[recorded("import_labels")])
+def apply_import(draft: AdminsImport, choices: ImportChoices, admin: Admin, db: Db) -> Import:
+    """Wholly or, while its preview has an obstacle, not at all."""
+    imports.apply(db, draft, imports.plan(db, draft, choices), by=admin)
+    return imports.describe(draft)
+
+
+@router.delete("/imports/{import_id}", status_code=204, dependencies=[recorded("undo_import")])
+def undo_import(row: AdminsImport, admin: Admin, db: Db) -> None:
+    """Bring back what an import replaced, or drop a draft."""
+    imports.undo(db, row, by=admin)
+
+
+@router.get("/projects/{project_id}/imports", dependencies=[recorded("view_videos")])
+def list_imports(project: VisibleProject, _admin: Admin, db: Db) -> list[Import]:
+    """Those that were applied, the newest first."""
+    return imports.list_imports(db, project)
+
+
+@router.get("/projects/{project_id}/export-formats")
+def list_export_formats(project: VisibleProject, _admin: Admin) -> list[ExportFormat]:
+    return exports.formats_for(project)
+
+
+@router.get(
+    "/projects/{project_id}/export",
+    response_class=Response,
+    dependencies=[recorded("export_labels")],
+)
+def export_labels(
+    project: VisibleProject,
+    to: FormatName,
+    _admin: Admin,
+    db: Db,
+    include: Annotated[tuple[Source, ...], Query()] = exports.STATED,
+    video_id: Id | None = None,
+) -> Response:
+    """The labels of a project, or of one of its videos, as a file."""
+    only = VideoFinder(list_videos(db, project)).get(video_id) if video_id else None
+    file = exports.export(db, project, to, include, only)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}",
+        "Cache-Control": "no-store",
+    }
+    return Response(file.data, media_type=file.media_type, headers=headers)

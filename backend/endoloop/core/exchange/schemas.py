@@ -1,0 +1,109 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from endoloop.core.accounts.schemas import Person
+from endoloop.core.projects.tables import FindingKind
+from endoloop.formats.writer import FormatName
+from endoloop.kit.web import Id, Schema
+
+Source = Literal["answered", "spread", "imported", "predicted"]
+Target = Id | FindingKind
+"""A phase or a finding type. A kind stands for a new type of that kind."""
+FrameRate = Annotated[float, Field(ge=0.001, le=1000)] | Literal["own"]
+OverlapRule = Literal["majority", "later", "unlabelled"]
+Omission = Literal["unmatched", "unreadable", "past_end"]
+NoticeKind = Literal["unreadable", "overlap", "past_end", "no_frames", "inferred"]
+
+
+class ImportChoices(Schema):
+    """The answers to what a preview asks."""
+
+    videos: dict[str, Id | None] = Field(
+        default_factory=dict, description="By their names in the files. Null leaves one out."
+    )
+    names: dict[str, Target | None] = Field(
+        default_factory=dict,
+        description="A phase's or finding type's id, or the kind of a new type. Null leaves out.",
+    )
+    fps: FrameRate | None = Field(
+        None, description="For files that count frames at no stated rate. `own`: each video's."
+    )
+    overlaps: OverlapRule | None = Field(None, description="What holds where phases disagree.")
+    leave_out: list[Omission] = Field(default_factory=list)
+    keep_inferred: bool = Field(False, description="Take spread and predicted labels as true.")
+    complete: bool | dict[Id, bool] = Field(
+        default_factory=dict,
+        description="Whether unlisted frames are normal: in all studies, or by their ids.",
+    )
+
+
+class FileRow(Schema):
+    place: str = Field(description="Such as `phases.csv, line 12`.")
+
+
+class Mention(FileRow):
+    """A name in the files, and where it first appears."""
+
+    name: str
+    labels: int
+    left_out: bool
+
+
+class VideoMatch(Mention):
+    video_id: int | None
+    fault: str | None = Field(description="Why that video cannot take labels.")
+
+
+class NameMatch(Mention):
+    target: Target | None
+    is_known: bool = Field(description="Whether it matches with no choice made.")
+
+
+class Notice(FileRow):
+    message: str
+
+
+class Notices(Schema):
+    kind: NoticeKind
+    count: int
+    first: list[Notice]
+
+
+class Effect(Schema):
+    video_id: int
+    video_name: str
+    labels: int
+    covered_share: float
+    replaces: str | None
+
+
+class ImportPreview(Schema):
+    videos: list[VideoMatch]
+    names: list[NameMatch] = Field(description="Of the matched videos' phases or findings.")
+    asks_fps: bool
+    fps: FrameRate | None = Field(description="As chosen, or `own` if the files' lengths fit.")
+    notices: list[Notices]
+    effects: list[Effect]
+    obstacles: list[str] = Field(description="It can be applied once there is none.")
+
+
+class DraftImport(Schema):
+    id: int
+    file_names: list[str]
+
+
+class Import(DraftImport):
+    author: Person | None = Field(description="Null for the command line.")
+    applied_at: datetime
+    video_names: list[str]
+    labels: int
+    undone_by: Person | None
+    undone_at: datetime | None
+
+
+class ExportFormat(Schema):
+    name: FormatName
+    title: str
+    is_per_video: bool = Field(description="Several videos come as a zip.")

@@ -1,0 +1,47 @@
+from datetime import datetime
+from uuid import UUID, uuid4
+
+from sqlalchemy import JSON
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Row, reference
+
+
+class ImportRow(Row):
+    """A draft until it is applied, so that its files are sent and read only once."""
+
+    __tablename__ = "imports"
+
+    project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
+    file_names: Mapped[list[str]] = mapped_column(JSON)
+    draft: Mapped[bytes | None] = mapped_column(deferred=True)
+    """What its files say."""
+    batch: Mapped[UUID] = mapped_column(default=uuid4)
+    """That of its phase labels."""
+    author_id: Mapped[int | None] = reference(UserRow)
+    """None for an import from the command line."""
+    applied_at: Mapped[datetime | None]
+    undone_by_id: Mapped[int | None] = reference(UserRow)
+    undone_at: Mapped[datetime | None]
+
+    project: Mapped[ProjectRow] = relationship()
+    author: Mapped[UserRow | None] = relationship(foreign_keys="ImportRow.author_id")
+    undone_by: Mapped[UserRow | None] = relationship(foreign_keys="ImportRow.undone_by_id")
+    parts: Mapped[list["ImportPartRow"]] = relationship(order_by="ImportPartRow.video_id")
+
+
+class ImportPartRow(Row):
+    """What an import did to one video."""
+
+    __tablename__ = "import_parts"
+
+    import_id: Mapped[int] = reference(ImportRow, cascade=True, index=True)
+    video_id: Mapped[int] = reference(VideoRow, cascade=True, index=True)
+    labels: Mapped[int]
+    set_aside: Mapped[list[int]] = mapped_column(JSON)
+    """The ids of what undoing brings back: an operation's clips, or a study's verdicts."""
+
+    video: Mapped[VideoRow] = relationship(lazy="joined")

@@ -1,0 +1,30 @@
+from fastapi import APIRouter
+
+from endoloop.core.accounts.access import Admin, SignedIn
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.audit import service as audit
+from endoloop.core.jobs import presence, service
+from endoloop.core.jobs.schemas import Job, WorkersOnline
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.projects.access import get_visible
+from endoloop.kit.web import Db, Id
+
+router = APIRouter(tags=["jobs"])
+
+
+@router.get("/jobs/{job_id}")
+def get_job(job_id: Id, user: SignedIn, db: Db) -> Job:
+    return Job.of(get_visible(db, JobRow, job_id, user))
+
+
+@router.post("/jobs/{job_id}/cancellation", dependencies=[recorded("cancel_job")])
+def cancel_job(job_id: Id, admin: Admin, db: Db) -> Job:
+    job = get_visible(db, JobRow, job_id, admin)
+    service.cancel(db, job)
+    audit.note(db, detail=f"{job.kind} job {job.id}")
+    return Job.of(job)
+
+
+@router.get("/workers/online")
+def count_workers_online(_user: SignedIn, db: Db) -> WorkersOnline:
+    return presence.count_online(db)

@@ -1,0 +1,66 @@
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit.db import Base, Row, now, reference
+
+JobKind = Literal["decode", "encode", "round", "assist"]
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
+Queue = Literal["media", "model"]
+
+QUEUES: tuple[Queue, ...] = ("media", "model")
+QUEUE_OF: dict[JobKind, Queue] = {
+    "decode": "media",
+    "encode": "model",
+    "round": "model",
+    "assist": "model",
+}
+UNFINISHED: tuple[JobState, ...] = ("queued", "running")
+
+
+class JobRow(Row):
+    __tablename__ = "jobs"
+
+    project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
+    kind: Mapped[JobKind]
+    subject_id: Mapped[int]
+    """The video to decode or encode, the round to run, or the job to assist."""
+    state: Mapped[JobState] = mapped_column(default="queued", index=True)
+    stage: Mapped[str | None]
+    progress: Mapped[float] = mapped_column(default=0)
+    expected_end: Mapped[datetime | None]
+    failure: Mapped[str | None]
+    attempts: Mapped[int] = mapped_column(default=0)
+    """Also the lease: only the worker whose claim set this number may publish."""
+    lease_ends_at: Mapped[datetime | None]
+    host: Mapped[str | None]
+    worker: Mapped[str | None]
+    sent_at: Mapped[datetime] = mapped_column(default=now)
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    encoded_samples: Mapped[int] = mapped_column(default=0)
+    encoding_s: Mapped[float] = mapped_column(default=0)
+
+    @property
+    def queue(self) -> Queue:
+        return QUEUE_OF[self.kind]
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.state != "running" or self.expected_end is None:
+            return None
+        return max((self.expected_end - now()).total_seconds(), 0)
+
+
+class WorkerRow(Base):
+    """Presence is a row because the embedded broker has no broadcast."""
+
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    queue: Mapped[Queue]
+    host: Mapped[str]
+    device: Mapped[str]
+    seen_at: Mapped[datetime]

@@ -1,0 +1,123 @@
+"""What core needs from a kind of project. `surgical/` and `capsule/` each supply one."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from endoloop.core.accounts.tables import Role, UserRow
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit.db import Transaction
+
+if TYPE_CHECKING:
+    from endoloop.core.exchange.placing import Placed
+    from endoloop.core.exchange.plan import Plan
+    from endoloop.core.exchange.schemas import Source, Target
+    from endoloop.core.exchange.tables import ImportPartRow, ImportRow
+    from endoloop.core.projects.schemas import NewProject
+    from endoloop.core.training.models.tables import ModelRow
+    from endoloop.core.videos.tables import VideoRow
+    from endoloop.formats.videos import Span, Video
+
+
+@dataclass(frozen=True)
+class Casework:
+    """The clinical work on one video that masking or erasing it would touch."""
+
+    reader: UserRow | None = None
+    signed_versions: Sequence[int] = ()
+    withheld_versions: Sequence[int] = ()
+
+
+class Footage(Protocol):
+    """A video's life, from its first decoding to a new mask."""
+
+    def prepare(self, db: Transaction, video: "VideoRow") -> None:
+        """It has been decoded for the first time."""
+
+    def apply_mask(self, db: Transaction, video: "VideoRow") -> None:
+        """In the commit that saves a mask: drop or move what rests on the old pictures."""
+
+    def casework(self, db: Transaction, video: "VideoRow") -> Casework: ...
+
+
+class Training(Protocol):
+    """What the service says about a round without running it. `videos` are training videos."""
+
+    def find_missing(self, db: Transaction, videos: Sequence["VideoRow"]) -> str | None:
+        """Why there is too little to learn from, if so."""
+
+    def finetuning_cost(self, db: Transaction, videos: Sequence["VideoRow"], epochs: int) -> float:
+        """As the number of pictures that could be encoded in the same time."""
+
+    def has_seen(self, db: Transaction, model: "ModelRow", video: "VideoRow") -> bool: ...
+
+
+class Imports(Protocol):
+    def known_names(self, project: ProjectRow) -> dict[str, "Target"]:
+        """What a file may call a label with no choice made, by `phase_key`."""
+
+    def target_called(self, project: ProjectRow, name: str) -> "Target": ...
+
+    def check_target(self, project: ProjectRow, target: "Target") -> "Target": ...
+
+    def refusal(self, db: Transaction, video: "VideoRow") -> str | None:
+        """Why the video cannot take labels now, if so."""
+
+    def settle(self, plan: "Plan", labels: list["Placed"], video: "Video") -> list["Placed"]:
+        """One video's labels as they would be stored, with a notice for each that clashes."""
+
+    def replaced(self, db: Transaction, video: "VideoRow", labels: list["Placed"]) -> str | None:
+        """In words."""
+
+    def store(
+        self, db: Transaction, origin: "ImportRow", video: "VideoRow", plan: "Plan"
+    ) -> list[int]:
+        """Returns the ids of what `undo` brings back."""
+
+    def undo(
+        self,
+        db: Transaction,
+        origin: "ImportRow",
+        part: "ImportPartRow",
+        later: "ImportPartRow | None",
+    ) -> None: ...
+
+
+class Exports(Protocol):
+    def spans(
+        self, db: Transaction, video: "VideoRow", sources: Collection["Source"]
+    ) -> Iterable["Span"]: ...
+
+
+class SetUp(Protocol):
+    def __call__(self, project: ProjectRow, new: "NewProject") -> None:
+        """Give a new project its labels and its sample rate."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    video_noun: str
+    label_noun: str
+    holds: Literal["phases", "findings"]
+    """Which label formats it reads and writes."""
+    labeller: Role
+    adder: Role
+    """Who may add its videos."""
+    is_played: bool
+    """If not, each frame is shown as a still, and a folder of pictures is ordinary footage."""
+    asks_completeness: bool
+    """Whether frames that an imported file leaves out can be vouched for as normal."""
+    label_file_endings: tuple[str, ...]
+    """Of the files that `endoloop add` imports with a folder."""
+    set_up: SetUp
+    footage: Footage
+    training: Training
+    imports: Imports
+    exports: Exports
+
+
+def kind_of(project: ProjectRow) -> Kind:
+    """Found by its name, so that commands and workers need not build the web application."""
+    kind: Kind = import_module(f"endoloop.{project.kind}.kind").KIND
+    return kind

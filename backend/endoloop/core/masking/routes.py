@@ -1,0 +1,22 @@
+from fastapi import APIRouter
+
+from endoloop.core.accounts.access import Admin
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.masking import service
+from endoloop.core.masking.schemas import NewMask, VideoMask
+from endoloop.core.videos.access import VisibleVideo
+from endoloop.kit.web import Db
+
+router = APIRouter(tags=["masking"])
+
+
+@router.get("/videos/{video_id}/mask", dependencies=[recorded("view_details")])
+def get_mask(video: VisibleVideo, _admin: Admin, db: Db) -> VideoMask:
+    return service.describe(db, video)
+
+
+@router.put("/videos/{video_id}/mask", dependencies=[recorded("mask_video")])
+def save_mask(video: VisibleVideo, mask: NewMask, _admin: Admin, db: Db) -> VideoMask:
+    """Replace the mask. No picture is served until the video's job has made them all again."""
+    service.save(db, video, mask)
+    return service.describe(db, video)

@@ -1,0 +1,96 @@
+"""A mask holds from the commit that saves it; the pictures come back when they are masked."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy import delete, or_, select
+
+from endoloop.core.jobs import service as jobs
+from endoloop.core.jobs.tables import UNFINISHED, JobRow
+from endoloop.core.kinds import kind_of
+from endoloop.core.masking.schemas import Blank, MaskedRegion, NewMask, VideoMask
+from endoloop.core.videos import files
+from endoloop.core.videos.service import check_ranges
+from endoloop.core.videos.tables import ChunkRow, VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError
+from endoloop.kit.storage import Storage
+from endoloop.media.ingest import INDEX, PLAYABLE
+from endoloop.media.masking import Mask
+from endoloop.methods.ranges import ranges_where
+from endoloop.methods.segments import frames_in
+
+
+def describe(db: Transaction, video: VideoRow) -> VideoMask:
+    casework = kind_of(video.project).footage.casework(db, video)
+    return VideoMask(
+        revision=video.mask_revision,
+        regions=[
+            MaskedRegion(left=left, top=top, right=right, bottom=bottom)
+            for left, top, right, bottom in video.mask.regions
+        ],
+        blanks=[Blank(start_frame=start, end_frame=end) for start, end in video.mask.blanks],
+        stops_round=any(job.kind == "round" for job in _jobs_reading(db, video)),
+        reader=casework.reader,
+        signed_versions=casework.signed_versions,
+        withheld_versions=casework.withheld_versions,
+    )
+
+
+def save(db: Transaction, video: VideoRow, new: NewMask) -> None:
+    mask = _checked(video, new)
+    if mask == video.mask:
+        return
+    # Workers lock their job before its project, so the jobs come first. Others may start meanwhile.
+    _stop_jobs(db, video)
+    db.lock(video.project)
+    db.lock(video)
+    _stop_jobs(db, video)
+    if new.revision != video.mask_revision:
+        raise ConflictError("Someone has changed this mask since you opened it. Open it again.")
+
+    video.mask, video.is_being_masked = mask, True
+    video.mask_revision += 1
+    db.execute(delete(ChunkRow).where(ChunkRow.video_id == video.id))
+    kind_of(video.project).footage.apply_mask(db, video)
+    db.after_commit.append(partial(delete_derived_files, db.storage, video.id))
+    video.job = jobs.enqueue(db, "decode", video.project_id, video.id)
+
+
+def delete_derived_files(storage: Storage, video_id: int) -> None:
+    """All that was made from its pictures. The index stays, and with it every label's meaning."""
+    with suppress(FileNotFoundError):
+        # A player that is still being sent the file would go on reading a deleted one.
+        os.truncate(storage.path(keys.media(video_id, PLAYABLE)), 0)
+    media = set(storage.keys_in(keys.all_media(video_id))) - {keys.media(video_id, INDEX)}
+    folders = (keys.all_features, keys.predictions, keys.readings)
+    for key in [*media, *(key_of(video_id) for key_of in folders)]:
+        storage.delete(key)
+
+
+def _checked(video: VideoRow, new: NewMask) -> Mask:
+    files.require_decoded(video)
+    blanks = [(each.start_frame, each.end_frame) for each in new.blanks]
+    check_ranges(video, blanks)
+    return Mask(
+        [(each.left, each.top, each.right, each.bottom) for each in new.regions],
+        ranges_where(frames_in(blanks, video.frames or 0)),
+    )
+
+
+def _stop_jobs(db: Transaction, video: VideoRow) -> None:
+    for job in _jobs_reading(db, video):
+        jobs.cancel(db, job)
+
+
+def _jobs_reading(db: Transaction, video: VideoRow) -> Sequence[JobRow]:
+    """Its own, the project's round, and their assistants. A round cannot unlearn what it read."""
+    unfinished = (JobRow.project_id == video.project_id) & JobRow.state.in_(UNFINISHED)
+    leads = or_(JobRow.id == video.job_id, JobRow.kind == "round")
+    assists = (JobRow.kind == "assist") & JobRow.subject_id.in_(
+        select(JobRow.id).where(leads).correlate(None)
+    )
+    return db.scalars(select(JobRow).where(unfinished, leads | assists).order_by(JobRow.id)).all()

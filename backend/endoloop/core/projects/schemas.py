@@ -1,0 +1,96 @@
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from endoloop.core.accounts.schemas import Person, User
+from endoloop.core.projects.tables import FindingKind, PhaseKind, ProjectKind
+from endoloop.kit.web import Id, Name, Schema, Text
+from endoloop.methods.strategies.registry import StrategyName
+
+OpeningClips = Annotated[int, Field(ge=1, le=500, description="Clips queued for a new video.")]
+
+
+Share = Annotated[float, Field(ge=0, le=1, description="Of answers, sent blind to a colleague.")]
+
+
+class NewPhase(Schema):
+    name: Name
+    key: Annotated[str, StringConstraints(to_lower=True, pattern=r"^[0-9a-zA-Z]$")]
+    definition: Text = Field("", description="Where the phase starts.")
+
+
+class Phase(NewPhase):
+    id: int
+    kind: PhaseKind
+
+
+class MergedPhase(Schema):
+    id: int
+    name: str
+    merged_into_id: int
+
+
+class AddedPhase(NewPhase):
+    after_phase_id: Id | None = Field(None, description="Its place in the list; null for first.")
+    taken_from_ids: list[Id] = Field(
+        description="The phases that it was labelled as so far; those labels need another look."
+    )
+
+
+class PhaseMerger(Schema):
+    into_phase_id: Id
+
+
+class NewFindingType(Schema):
+    name: Name
+    kind: FindingKind = Field(description="Only lesions train as abnormal.")
+    retired: bool = Field(False, description="No longer offered; findings that have it keep it.")
+
+
+class FindingType(NewFindingType):
+    id: int
+
+
+class NewProject(Schema):
+    """Capsule projects need only `name` and `kind`."""
+
+    name: Name
+    kind: ProjectKind
+    phases: list[NewPhase] = Field([], max_length=30)
+    sample_rate: float = Field(1, ge=0.01, le=30)
+    clip_length: int = Field(10, ge=2, le=64)
+    strategy: StrategyName = "guided"
+    opening_clips: OpeningClips = 5
+    second_opinion_share: Share = 0.1
+    shows_guess: bool = False
+    adjudicator_ids: list[Id] = Field([])
+    member_ids: list[Id] = Field([])
+
+
+class ProjectChanges(Schema):
+    name: Name | None = None
+    strategy: StrategyName | None = None
+    opening_clips: OpeningClips | None = None
+    second_opinion_share: Share | None = None
+    shows_guess: bool | None = Field(None, description="The model's guess, before the answer.")
+    adjudicator_ids: list[Id] | None = Field(None, description="Admins always may adjudicate.")
+    excluded_labeller_ids: list[Id] | None = Field(None, description="Left out of training.")
+    member_ids: list[Id] | None = None
+
+
+class Project(Schema):
+    id: int
+    name: str
+    kind: ProjectKind
+    sample_rate: float | None
+    clip_length: int
+    strategy: StrategyName
+    opening_clips: int
+    second_opinion_share: float
+    shows_guess: bool
+    adjudicators: list[Person]
+    excluded_labellers: list[Person]
+    phases: list[Phase]
+    finding_types: list[FindingType]
+    merged_phases: list[MergedPhase] = Field(description="Older models' records name them.")
+    members: list[User]

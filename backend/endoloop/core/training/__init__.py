@@ -1,0 +1,1 @@
+"""Rounds, and the models that they make."""

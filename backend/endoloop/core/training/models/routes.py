@@ -1,0 +1,41 @@
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.audit import service as audit
+from endoloop.core.training.models import service
+from endoloop.core.training.models.access import AdminsModel
+from endoloop.core.training.models.schemas import Model
+from endoloop.kit import keys
+from endoloop.kit.errors import NotFoundError
+from endoloop.kit.web import Db
+
+router = APIRouter(tags=["models"])
+
+
+@router.get("/models/{model_id}")
+def get_model(model: AdminsModel, db: Db) -> Model:
+    return service.describe(db, model)
+
+
+@router.get(
+    "/models/{model_id}/weights",
+    response_class=FileResponse,
+    dependencies=[recorded("export_model")],
+)
+def download_model(model: AdminsModel, db: Db) -> FileResponse:
+    name = f"endoloop-project-{model.project_id}-model-{model.version}.safetensors"
+    return FileResponse(db.storage.path(keys.weights(model.id)), filename=name)
+
+
+@router.get(
+    "/models/{model_id}/encoder/{name}",
+    response_class=FileResponse,
+    dependencies=[recorded("export_model")],
+)
+def download_encoder(model: AdminsModel, name: service.EncoderFile, db: Db) -> FileResponse:
+    """The two files of a fine-tuned encoder. In a folder, they serve as `--encoder`."""
+    if model.tuned_encoder is None:
+        raise NotFoundError(f"Model {model.version} uses the pretrained {model.encoder}.")
+    audit.note(db, detail=f"{name} of the encoder of model {model.version}")
+    return FileResponse(db.storage.path(f"{model.tuned_encoder}/{name}"), filename=name)

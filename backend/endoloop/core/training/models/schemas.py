@@ -1,0 +1,104 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from endoloop.kit.web import Schema
+
+
+class Overlap(Schema):
+    precision: float
+    recall: float
+    jaccard: float
+    f1: float
+
+
+class PhaseOverlap(Overlap):
+    phase_id: int
+
+
+class Confusion(Schema):
+    true_phase_id: int
+    predicted_phase_id: int
+    samples: int
+
+
+class SurgicalMetrics(Overlap):
+    """Of the online prediction, unless a name says otherwise."""
+
+    kind: Literal["surgical"] = "surgical"
+    accuracy: float
+    whole_video_accuracy: float
+    elapsed_time_accuracy: float = Field(description="Guessing without looking at the picture.")
+    phases: list[PhaseOverlap]
+    confusion: list[Confusion]
+
+
+class RocPoint(Schema):
+    false_positive_rate: float
+    sensitivity: float
+
+
+class Coverage(Schema):
+    """The share of abnormal segments whose top `k` frames show the finding."""
+
+    k: int
+    model: float
+    random: float
+
+
+class FindingSensitivity(Schema):
+    """Validation findings of one type, and how many of them lie in a flagged segment."""
+
+    type_name: str
+    found: int
+    total: int
+
+
+class CapsuleMetrics(Schema):
+    """Over segments. A rate is null when validation has no segment to measure it on."""
+
+    kind: Literal["capsule"] = "capsule"
+    auc: float | None
+    sensitivity: float | None
+    specificity: float | None
+    abnormal: int
+    normal: int
+    roc: list[RocPoint]
+    coverage: list[Coverage]
+    by_finding: list[FindingSensitivity]
+
+
+class Comparison(Schema):
+    """Against the model that was active, on the same validation labels: accuracy, or AUC."""
+
+    against_version: int
+    before: float
+    after: float
+    videos: int
+    p_value: float | None = Field(description="Of the gain; null with too few videos to tell.")
+    advice: Literal["continue", "stop", "too_few"]
+
+
+class Model(Schema):
+    id: int
+    version: int
+    active: bool
+    created_at: datetime
+    encoder_version: str
+    is_fine_tuned: bool = Field(description="Whether its encoder came from a thorough round.")
+    settings: dict[str, Any]
+    examples: int = Field(description="Labelled clips or segments that it was trained on.")
+    answers: int = Field(description="Answers or verdicts given in the project until then.")
+    minutes: float = Field(description="Time that clinicians had spent on them and in the editor.")
+    lesion_types: list[str]
+    threshold: float | None = Field(description="Null for a capsule model: uncalibrated.")
+    comparison: Comparison | None
+    phase_ids: list[int] = Field(description="The phase of each of its outputs.")
+    training_video_ids: list[int]
+    encoder_video_ids: list[int] = Field(description="That its encoder was fine-tuned on.")
+    erased_video_ids: list[int] = Field(description="Those of both that have since been erased.")
+    validation_video_ids: list[int]
+    metrics: SurgicalMetrics | CapsuleMetrics | None = Field(
+        description="On the validation videos; null until one of them has labels."
+    )

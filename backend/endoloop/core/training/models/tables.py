@@ -1,0 +1,48 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON
+from sqlalchemy.orm import Mapped, mapped_column
+
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit.db import Row, reference
+
+
+class ModelRow(Row):
+    __tablename__ = "models"
+
+    project_id: Mapped[int] = reference(ProjectRow, index=True)
+    version: Mapped[int]
+    """The number of the round that made it."""
+    encoder: Mapped[str]
+    tuned_encoder: Mapped[str | None]
+    """The key of its fine-tuned encoder's folder, which later quick rounds share."""
+    encoder_version: Mapped[str]
+    settings: Mapped[dict[str, Any]] = mapped_column(JSON)
+    labels_as_of: Mapped[datetime]
+    """Labels are never overwritten, so a time says exactly which ones were used."""
+    examples: Mapped[int]
+    answers: Mapped[int]
+    minutes: Mapped[float]
+    training_video_ids: Mapped[list[int]] = mapped_column(JSON)
+    encoder_video_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
+    """Those that its encoder was fine-tuned on, in this round or an earlier one."""
+    validation_video_ids: Mapped[list[int]] = mapped_column(JSON)
+    phase_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
+    """The phase of each of a surgical model's outputs."""
+    lesion_types: Mapped[list[str]] = mapped_column(JSON, default=list)
+    """Those that a capsule model had examples of, as they were called then."""
+    threshold: Mapped[float | None]
+    """The score from which a capsule model flags; None if no validation finding has set it."""
+    metrics: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    comparison: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    activated_at: Mapped[datetime | None]
+    """The project's active model is the one activated last."""
+
+    @property
+    def learned_video_ids(self) -> set[int]:
+        return {*self.training_video_ids, *self.encoder_video_ids}
+
+    @property
+    def is_fine_tuned(self) -> bool:
+        return self.tuned_encoder is not None

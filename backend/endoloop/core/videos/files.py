@@ -1,0 +1,32 @@
+"""Reading a video's index and pictures."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.errors import ConflictError
+from endoloop.kit.storage import Storage
+from endoloop.media.index import FrameIndex
+from endoloop.media.ingest import INDEX
+
+# An index never changes once written, and most requests need one.
+_load_index = lru_cache(maxsize=64)(FrameIndex.load)
+
+
+def require_decoded(video: VideoRow) -> None:
+    if video.frames is None:
+        raise ConflictError(f"“{video.name}” has not been decoded yet.")
+
+
+def pictures_path(storage: Storage, video: VideoRow, name: str) -> Path:
+    """The one way to a file of pictures that may be shown."""
+    require_decoded(video)
+    if video.is_being_masked:
+        raise ConflictError(f"“{video.name}” cannot be shown until its new mask has been applied.")
+    return storage.path(keys.media(video.id, name))
+
+
+def frame_index(storage: Storage, video: VideoRow) -> FrameIndex:
+    require_decoded(video)
+    return _load_index(storage.path(keys.media(video.id, INDEX)))

@@ -1,0 +1,117 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+from fastapi.responses import FileResponse
+
+from endoloop.core.accounts.access import Admin, SignedIn, require_role
+from endoloop.core.accounts.recording import describe_changes, recorded
+from endoloop.core.audit import service as audit
+from endoloop.core.kinds import kind_of
+from endoloop.core.projects.access import VisibleProject
+from endoloop.core.videos import files, service, uploads
+from endoloop.core.videos.access import VisibleVideo
+from endoloop.core.videos.schemas import FrameTimes, NewVideo, Video, VideoChanges
+from endoloop.kit.errors import NotFoundError
+from endoloop.kit.web import Db, Position
+from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS
+from endoloop.media.packs import Pack
+from endoloop.media.sources.joining import Part
+
+router = APIRouter(tags=["videos"])
+
+
+def _caching(video: VisibleVideo, mask: Position | None = None) -> dict[str, str]:
+    """The browser may keep what it preloads, but only for one session and under one mask."""
+    if mask != video.mask_revision:
+        return {"Cache-Control": "no-store"}
+    return {"Cache-Control": "private, max-age=3600", "Vary": "Cookie"}
+
+
+Caching = Annotated[dict[str, str], Depends(_caching)]
+
+
+class JpegResponse(Response):
+    media_type = "image/jpeg"
+
+
+@router.get("/projects/{project_id}/videos", dependencies=[recorded("view_videos")])
+def list_videos(project: VisibleProject, db: Db) -> list[Video]:
+    return [Video.of(video) for video in service.list_videos(db, project)]
+
+
+@router.post("/projects/{project_id}/videos", status_code=201, dependencies=[recorded("add_video")])
+def add_video(project: VisibleProject, new_video: NewVideo, user: SignedIn, db: Db) -> Video:
+    """Add one video, from videos or zips of frames sent to `/api/v1/uploads` with tus."""
+    require_role(user, kind_of(project).adder)
+    if new_video.split:
+        require_role(user, "admin")
+    sent = [uploads.finished_upload(db.storage, user, each) for each in new_video.upload_ids]
+    parts = [Part(path, name or new_video.name) for path, name in sent]
+    video = service.add_video(db, project, new_video, parts)
+    for part in parts:
+        uploads.forget_upload(part.path)
+    return Video.of(video)
+
+
+@router.get("/videos/{video_id}", dependencies=[recorded("view_details")])
+def get_video(video: VisibleVideo) -> Video:
+    return Video.of(video)
+
+
+@router.patch("/videos/{video_id}", dependencies=[recorded("change_video")])
+def change_video(video: VisibleVideo, changes: VideoChanges, _admin: Admin, db: Db) -> Video:
+    before = Video.of(video)
+    service.change_video(db, video, changes)
+    audit.note(db, detail=describe_changes(before, Video.of(video)))
+    return Video.of(video)
+
+
+@router.post("/videos/{video_id}/retry", dependencies=[recorded("retry_video")])
+def retry_video(video: VisibleVideo, _admin: Admin, db: Db) -> Video:
+    """Repeat the step that failed or was cancelled. A duplicate is then kept all the same."""
+    service.retry(db, video)
+    return Video.of(video)
+
+
+@router.get("/videos/{video_id}/frame-times", dependencies=[recorded("view_footage")])
+def get_frame_times(video: VisibleVideo, db: Db) -> FrameTimes:
+    index = files.frame_index(db.storage, video)
+    return FrameTimes(times_s=index.times_s.tolist(), samples=index.samples.tolist())
+
+
+@router.get(
+    "/videos/{video_id}/playable.mp4",
+    response_class=FileResponse,
+    dependencies=[recorded("view_footage")],
+)
+def get_playable_copy(video: VisibleVideo, caching: Caching, db: Db) -> FileResponse:
+    """Of an operation. A capsule study has none: each of its frames is a still."""
+    if not kind_of(video.project).is_played:
+        raise NotFoundError(f"“{video.name}” is a capsule study, which is shown as stills.")
+    return FileResponse(files.pictures_path(db.storage, video, PLAYABLE), headers=caching)
+
+
+@router.get(
+    "/videos/{video_id}/stills/{sample}",
+    response_class=JpegResponse,
+    dependencies=[recorded("view_footage")],
+)
+def get_still(video: VisibleVideo, sample: Position, caching: Caching, db: Db) -> JpegResponse:
+    """The picture that the model saw. In a capsule study, every frame is a sample."""
+    return JpegResponse(_picture(db, video, STILLS, sample), headers=caching)
+
+
+@router.get(
+    "/videos/{video_id}/thumbnails/{sample}",
+    response_class=JpegResponse,
+    dependencies=[recorded("view_thumbnails")],
+)
+def get_thumbnail(video: VisibleVideo, sample: Position, caching: Caching, db: Db) -> JpegResponse:
+    return JpegResponse(_picture(db, video, THUMBNAILS, sample), headers=caching)
+
+
+def _picture(db: Db, video: VisibleVideo, pack_name: str, sample: int) -> bytes:
+    with Pack(files.pictures_path(db.storage, video, pack_name)) as pack:
+        if sample >= len(pack):
+            raise NotFoundError(f"“{video.name}” has only {len(pack)} samples.")
+        return pack[sample]

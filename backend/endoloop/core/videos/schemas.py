@@ -1,0 +1,68 @@
+from datetime import date, datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from endoloop.core.accounts.schemas import Person
+from endoloop.core.jobs.schemas import Job
+from endoloop.core.videos.tables import Split, VideoState
+from endoloop.kit.web import Id, Name, Schema
+
+MAX_PARTS = 200
+
+UploadId = Annotated[
+    str, Field(pattern=r"^[0-9a-f]{32}$", description="The end of a tus upload's URL.")
+]
+
+
+class VideoDetails(Schema):
+    name: Name
+    patient_code: Name
+    recorded_on: date | None = None
+    device: Name | None = None
+    split: Split | None = Field(None, description="By default the patient's, or one in five.")
+    allow_duplicate: bool = Field(False, description="Even if the project has this footage.")
+
+
+class NewVideo(VideoDetails):
+    upload_ids: list[UploadId] = Field(
+        min_length=1, max_length=MAX_PARTS, description="Several are joined, in this order."
+    )
+
+
+class VideoChanges(Schema):
+    """Fields left out stay as they are. A new split applies to all of the patient's videos."""
+
+    name: Name | None = None
+    patient_code: Name | None = None
+    recorded_on: date | None = None
+    device: Name | None = None
+    split: Split | None = None
+    assignee_id: Id | None = None
+
+
+class Video(Schema):
+    id: int
+    project_id: int
+    name: str
+    patient_code: str
+    recorded_on: date | None
+    device: str | None
+    split: Split
+    assignee: Person | None
+    state: VideoState
+    job: Job
+    source_names: list[str] = Field(description="Its files, in the order in which they play.")
+    is_duplicate: bool = Field(description="Held back; the job's failure says what it repeats.")
+    frames: int | None = Field(description="Set once the video is decoded.")
+    duration_s: float | None
+    width: int | None
+    height: int | None
+    has_pictures: bool = Field(description="Not before it is decoded, nor while it is masked anew.")
+    mask_revision: int = Field(description="Pictures asked for with `?mask=` this may be cached.")
+    created_at: datetime
+
+
+class FrameTimes(Schema):
+    times_s: list[float] = Field(description="When each frame starts in the playable copy.")
+    samples: list[int] = Field(description="The frame of each sample.")

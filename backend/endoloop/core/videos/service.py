@@ -1,0 +1,102 @@
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import joinedload
+
+from endoloop.core.accounts.service import get_user
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.audit import service as audit
+from endoloop.core.jobs import service as jobs
+from endoloop.core.kinds import kind_of
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.videos import splits
+from endoloop.core.videos.schemas import VideoChanges, VideoDetails
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError, InputError
+from endoloop.media.sources.joining import Part
+from endoloop.methods.ranges import Range
+
+
+def list_videos(db: Transaction, project: ProjectRow) -> Sequence[VideoRow]:
+    videos = select(VideoRow).where(VideoRow.project_id == project.id).order_by(VideoRow.id)
+    return db.scalars(videos.options(joinedload(VideoRow.job))).all()
+
+
+def list_decoded(db: Transaction, project: ProjectRow) -> list[VideoRow]:
+    return [video for video in list_videos(db, project) if video.frames is not None]
+
+
+def list_with_pictures(db: Transaction, project: ProjectRow) -> list[VideoRow]:
+    """Those that a model can be shown."""
+    return [video for video in list_videos(db, project) if video.has_pictures]
+
+
+def add_video(
+    db: Transaction, project: ProjectRow, details: VideoDetails, parts: Sequence[Part]
+) -> VideoRow:
+    """Take over finished files on the storage's disk, and queue their decoding as one video."""
+    if len({part.path for part in parts}) < len(parts):
+        raise InputError("The same file is given twice.")
+    db.lock(project)
+    require_free_name(db, project, details.name)
+    fields = details.model_dump(include=VideoDetails.model_fields.keys() - {"split"})
+    video = VideoRow(project_id=project.id, source_names=[part.name for part in parts], **fields)
+    splits.place(db, video, details.split)
+    db.insert(video)
+    audit.note(db, project_id=project.id, video_ids=[video.id])
+    video.job = jobs.enqueue(db, "decode", project.id, video.id)
+    for place, part in enumerate(parts):
+        db.storage.put(keys.source(video.id, place), part.path)
+    return video
+
+
+def change_video(db: Transaction, video: VideoRow, changes: VideoChanges) -> None:
+    db.lock(video.project)
+    if changes.name and changes.name.casefold() != video.name.casefold():
+        require_free_name(db, video.project, changes.name)
+    video.name = changes.name or video.name
+    video.patient_code = changes.patient_code or video.patient_code
+    for field in changes.model_fields_set & {"recorded_on", "device"}:
+        setattr(video, field, getattr(changes, field))
+    if "assignee_id" in changes.model_fields_set:
+        video.assignee = eligible_assignee(db, video.project, changes.assignee_id)
+    splits.place(db, video, changes.split)
+
+
+def retry(db: Transaction, video: VideoRow) -> None:
+    db.lock(video)
+    if video.state != "failed":
+        raise ConflictError(f"“{video.name}” has not failed.")
+    if video.is_duplicate:
+        video.allow_duplicate, video.is_duplicate = True, False
+    video.job = jobs.enqueue(db, video.job.kind, video.project_id, video.id)
+
+
+def require_free_name(db: Transaction, project: ProjectRow, name: str) -> None:
+    """Label files find their video by name, in any case."""
+    if any(video.name.casefold() == name.casefold() for video in list_videos(db, project)):
+        raise ConflictError(f"“{project.name}” already has a video called “{name}”.")
+
+
+def eligible_assignee(db: Transaction, project: ProjectRow, user_id: int | None) -> UserRow | None:
+    if user_id is None:
+        return None
+    user = get_user(db, user_id)
+    if not can_work_in(project, user):
+        raise InputError(
+            f"{user.name} is not an active {kind_of(project).labeller} in this project."
+        )
+    return user
+
+
+def can_work_in(project: ProjectRow, user: UserRow) -> bool:
+    is_in_team = user.role == kind_of(project).labeller and user in project.members
+    return user.active and (user.role == "admin" or is_in_team)
+
+
+def check_ranges(video: VideoRow, ranges: Sequence[Range]) -> None:
+    for start, end in ranges:
+        if not start < end <= (video.frames or 0):
+            raise InputError(f"Frames {start} to {end} are no part of “{video.name}”.")

@@ -1,0 +1,90 @@
+from datetime import date
+from typing import Literal
+
+from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.jobs.tables import UNFINISHED, JobRow
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit.db import Row, reference
+from endoloop.media.masking import Box, Mask
+from endoloop.methods.ranges import Range
+
+Split = Literal["train", "validation"]
+VideoState = Literal["processing", "ready", "failed"]
+
+
+class Masked:
+    """For a row that stores a mask."""
+
+    masked_regions: Mapped[list[Box]] = mapped_column(JSON, default=list)
+    blanks: Mapped[list[Range]] = mapped_column(JSON, default=list)
+
+    @property
+    def mask(self) -> Mask:
+        """JSON gives lists back for tuples."""
+        regions = [(left, top, right, bottom) for left, top, right, bottom in self.masked_regions]
+        return Mask(regions, [(start, end) for start, end in self.blanks])
+
+    @mask.setter
+    def mask(self, mask: Mask) -> None:
+        self.masked_regions, self.blanks = list(mask.regions), list(mask.blanks)
+
+
+class VideoRow(Masked, Row):
+    """An operation or a capsule study. Its size is unknown until a worker has decoded it."""
+
+    __tablename__ = "videos"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+
+    project_id: Mapped[int] = reference(ProjectRow)
+    name: Mapped[str]
+    patient_code: Mapped[str]
+    recorded_on: Mapped[date | None]
+    device: Mapped[str | None]
+    split: Mapped[Split]
+    assignee_id: Mapped[int | None] = reference(UserRow)
+    source_names: Mapped[list[str]] = mapped_column(JSON)
+    """Of its files, in the order in which they play."""
+    fingerprints: Mapped[list[str]] = mapped_column(JSON, default=list)
+    allow_duplicate: Mapped[bool] = mapped_column(default=False)
+    is_duplicate: Mapped[bool] = mapped_column(default=False)
+    """Held back undecoded, until an admin keeps or deletes it."""
+    job_id: Mapped[int | None] = reference(JobRow)
+    frames: Mapped[int | None]
+    duration_s: Mapped[float | None]
+    width: Mapped[int | None]
+    height: Mapped[int | None]
+    mask_revision: Mapped[int] = mapped_column(default=0)
+    is_being_masked: Mapped[bool] = mapped_column(default=False)
+    """From the saving of a mask until pictures with it are stored, even if their job fails."""
+
+    project: Mapped[ProjectRow] = relationship()
+    assignee: Mapped[UserRow | None] = relationship()
+    job: Mapped[JobRow] = relationship()
+
+    @property
+    def has_pictures(self) -> bool:
+        return self.frames is not None and not self.is_being_masked
+
+    @property
+    def state(self) -> VideoState:
+        if self.job.state in UNFINISHED:
+            return "processing"
+        return "ready" if self.job.state == "done" else "failed"
+
+
+class ChunkRow(Row):
+    """A stretch of a video's samples that is still to be encoded."""
+
+    __tablename__ = "chunks"
+    __table_args__ = (UniqueConstraint("video_id", "version", "number"),)
+
+    video_id: Mapped[int] = reference(VideoRow, cascade=True)
+    version: Mapped[str]
+    """Of the encoder."""
+    tuned_encoder: Mapped[str | None]
+    number: Mapped[int]
+    wanted_by_id: Mapped[int] = reference(JobRow, index=True)
+    holder_id: Mapped[int | None] = reference(JobRow)

@@ -1,0 +1,100 @@
+"""Resumable uploads: the core of tus 1.0 (https://tus.io), with creation and termination."""
+
+import os
+from base64 import b64decode
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Header, Path, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
+
+from endoloop.core.accounts.access import ApiToken, SessionToken, identify, require_role
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.videos import uploads
+from endoloop.kit.errors import InputError
+from endoloop.kit.web import installation_of
+from endoloop.media.limits import MAX_BYTES
+
+_TUS = {"Tus-Resumable": "1.0.0", "Cache-Control": "no-store"}
+
+
+def _sender(request: Request, session: SessionToken, api_token: ApiToken) -> UserRow:
+    # The request's own transaction would stay open for as long as the bytes keep coming.
+    with installation_of(request).transaction(read_only=True) as db:
+        return require_role(identify(request, session, api_token, db), "physician")
+
+
+Sender = Annotated[UserRow, Depends(_sender)]
+
+
+def _own_upload(
+    request: Request, user: Sender, upload_id: Annotated[str, Path(pattern=r"^[0-9a-f]{32}$")]
+) -> uploads.Upload:
+    return uploads.get_upload(installation_of(request).storage, user, upload_id)
+
+
+OwnUpload = Annotated[uploads.Upload, Depends(_own_upload)]
+
+router = APIRouter(prefix="/uploads", dependencies=[Depends(_sender)], include_in_schema=False)
+
+
+@router.options("")
+def describe_uploads() -> Response:
+    offer = {"Tus-Version": "1.0.0", "Tus-Extension": "creation,termination"}
+    return Response(None, 204, _TUS | offer | {"Tus-Max-Size": str(MAX_BYTES)})
+
+
+@router.post("")
+@router.post("/")
+def begin_upload(
+    request: Request,
+    user: Sender,
+    upload_length: Annotated[int, Header(ge=0, lt=2**63)],
+    upload_metadata: Annotated[str, Header()] = "",
+) -> Response:
+    storage = installation_of(request).storage
+    upload_id = uploads.begin_upload(storage, user, upload_length, _filename(upload_metadata))
+    # Without a host, which behind a proxy is not the one that the browser knows.
+    location = request.url_for("get_upload", upload_id=upload_id).path
+    return Response(None, 201, _TUS | {"Location": location})
+
+
+@router.head("/{upload_id}")
+def get_upload(upload: OwnUpload) -> Response:
+    progress = {"Upload-Offset": str(upload.received), "Upload-Length": str(upload.size)}
+    return Response(None, 200, _TUS | progress)
+
+
+@router.patch("/{upload_id}")
+async def continue_upload(
+    request: Request,
+    upload: OwnUpload,
+    upload_offset: Annotated[int, Header(ge=0, le=MAX_BYTES)],
+    content_type: Annotated[Literal["application/offset+octet-stream"], Header()],
+) -> Response:
+    # Again, since uploads that run side by side were each promised the same free space.
+    storage = installation_of(request).storage
+    storage.require_space(upload.size - upload.received)
+    with storage.explaining_full_disk(), upload.path.open("r+b") as file:
+        file.seek(upload_offset)
+        with suppress(ClientDisconnect):
+            async for data in request.stream():
+                await run_in_threadpool(upload.write, file, data)
+        await run_in_threadpool(os.fsync, file.fileno())
+        return Response(None, 204, _TUS | {"Upload-Offset": str(file.tell())})
+
+
+@router.delete("/{upload_id}")
+def delete_upload(upload: OwnUpload) -> Response:
+    uploads.forget_upload(upload.path)
+    return Response(None, 204, _TUS)
+
+
+def _filename(metadata: str) -> str | None:
+    values = dict(pair.strip().partition(" ")[::2] for pair in metadata.split(","))
+    try:
+        filename = b64decode(values.get("filename", ""), validate=True).decode()
+    except ValueError as error:
+        raise InputError("Upload-Metadata: the filename is not UTF-8 in Base64.") from error
+    return "".join(filter(str.isprintable, filename))[:255] or None

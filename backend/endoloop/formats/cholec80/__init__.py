@@ -1,0 +1,1 @@
+"""Cholec80's files and folders."""

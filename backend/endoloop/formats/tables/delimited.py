@@ -1,0 +1,73 @@
+"""CSV and TSV text, in and out, in which no cell is ever a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from endoloop.formats.limits import MAX_ROWS
+from endoloop.formats.tables.cells import write_seconds
+from endoloop.formats.tables.workbooks import Cell
+from endoloop.kit.errors import InputError
+
+# An apostrophe keeps a cell text in a spreadsheet. Text that has one already gets another,
+# so that reading can always take one off.
+_LIKE_A_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+
+
+def read_lines(data: bytes, name: str) -> list[str]:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: not UTF-8 text. Save it as UTF-8.") from error
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+        raise InputError(f"{name}: more than {MAX_ROWS:,} rows, which is the limit.")
+    return io.StringIO(text, newline=None).readlines()
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    return next(split_rows([line[: csv.field_size_limit()]], 1, separator, ""))[1]
+
+
+def split_rows(
+    lines: Sequence[str], first_line: int, separator: str, name: str
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line and its cells, from line number `first_line` on."""
+    rows = csv.reader(lines[first_line - 1 :], delimiter=separator, skipinitialspace=True)
+    line = first_line
+    try:
+        for row in rows:
+            next_line = first_line + rows.line_num
+            if next_line > line + 1 and _hides_rows(row, lines[line : next_line - 1], separator):
+                raise csv.Error("a quotation mark is never closed, and hides the rows below")
+            yield line, [_unguarded(cell.strip()) for cell in row]
+            line = next_line
+    except csv.Error as error:
+        raise InputError(f"{name}, line {line}: {error}.") from error
+
+
+def write_delimited(rows: Iterable[Sequence[Cell]], separator: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(_guarded, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _hides_rows(row: list[str], later_lines: Sequence[str], separator: str) -> bool:
+    """A cell may run over several lines, but not over what looks like another row."""
+    is_unclosed = '"' not in "".join(later_lines)
+    parts = (part for cell in row for part in cell.split("\n")[1:])
+    return is_unclosed or any(part.count(separator) >= max(len(row) - 1, 2) for part in parts)
+
+
+def _guarded(cell: Cell) -> Cell:
+    if isinstance(cell, float):
+        return write_seconds(cell)
+    if isinstance(cell, str):
+        return f"'{cell}" if _LIKE_A_FORMULA.match(cell) else cell
+    return cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _LIKE_A_FORMULA.match(cell) else cell

@@ -1,0 +1,100 @@
+"""Excel workbooks, as rows of text. openpyxl is slow to import, so it is loaded on use."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import time, timedelta
+from itertools import islice
+
+from endoloop.formats.archives import is_zip, names_in, pack, unpack
+from endoloop.formats.limits import MAX_COLUMNS, MAX_FILE_BYTES
+from endoloop.formats.tables.cells import write_seconds
+from endoloop.formats.xml_files import legal_in_xml
+from endoloop.kit.errors import InputError
+
+Cell = str | int | float | None
+
+_EXCELS_ROWS = 2**20
+
+
+def is_workbook(data: bytes, name: str) -> bool:
+    return is_zip(data) and "xl/workbook.xml" in names_in(data, name)
+
+
+def read_sheets(data: bytes, name: str) -> list[tuple[str, list[list[str]]]]:
+    """Each visible sheet's title and rows. A formula gives the value that was last computed."""
+    # openpyxl would inflate whatever a part holds, whatever size the zip declares for it.
+    parts = unpack(data, name, lambda part: part.endswith((".xml", ".rels")), MAX_FILE_BYTES)
+    bounded = pack(dict(parts).items(), zipfile.ZIP_STORED)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return list(_sheets(bounded))
+    except Exception as error:  # openpyxl has no error of its own for a broken file.
+        raise InputError(f"{name}: the workbook is damaged. Save it again from Excel.") from error
+
+
+def write_workbook(rows: Iterable[Sequence[Cell]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+
+    workbook = Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Labels", "A2"
+    for line, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(line, column)
+            if isinstance(value, str):
+                # The type keeps "=1+1" text on opening, and the format keeps it so on editing.
+                cell.value, cell.data_type, cell.number_format = legal_in_xml(value), "s", "@"
+            else:
+                cell.value = value
+            width = sheet.column_dimensions[get_column_letter(column)]
+            width.width = max(width.width, min(len(str(value)) + 2, 60))
+    saved = io.BytesIO()
+    workbook.save(saved)
+    return saved.getvalue()
+
+
+def _sheets(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
+    from openpyxl import load_workbook
+
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        # Some programs state a size that leaves rows out.
+        sheet.reset_dimensions()
+        rows = []
+        for row in islice(sheet.iter_rows(max_col=MAX_COLUMNS), _EXCELS_ROWS):
+            cells = ["" if c.value is None else _text(c.value, c.number_format) for c in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            rows.append(cells)
+        yield sheet.title, rows
+
+
+def _text(value: object, number_format: str) -> str:
+    if isinstance(value, time):
+        value = timedelta(
+            hours=value.hour,
+            minutes=value.minute,
+            seconds=value.second,
+            microseconds=value.microsecond,
+        )
+    if isinstance(value, timedelta):
+        return _clock(value.total_seconds(), number_format)
+    if isinstance(value, int | float) and re.fullmatch("0{2,}", number_format):
+        return f"{value:0{len(number_format)}.0f}"
+    if isinstance(value, float):
+        return write_seconds(value)
+    return str(value).strip()
+
+
+def _clock(seconds: float, number_format: str) -> str:
+    minutes, seconds = divmod(round(seconds, 3), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    # Excel takes a typed 12:30 for hours and minutes. It is read as shown, like the same CSV.
+    if not seconds and re.fullmatch(r"\[?h+\]?:mm(;@)?", number_format):
+        return f"{hours}:{minutes:02}"
+    return f"{hours}:{minutes:02}:{seconds:06.3f}".removesuffix(".000")

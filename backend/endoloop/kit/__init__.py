@@ -1,0 +1,1 @@
+"""What every layer stands on: database, storage, settings, logs and errors."""

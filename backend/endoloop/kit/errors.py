@@ -1,0 +1,58 @@
+"""Failures whose message is written for the person who caused or meets them."""
+
+
+class EndoloopError(Exception):
+    """Shown as it is: in a response, on the command line, or as the reason that a job failed."""
+
+    status = 400
+
+
+class NotSignedInError(EndoloopError):
+    status = 401
+
+
+class ForbiddenError(EndoloopError):
+    status = 403
+
+
+class NotFoundError(EndoloopError):
+    status = 404
+
+
+class ConflictError(EndoloopError):
+    status = 409
+
+
+class InputError(EndoloopError):
+    """A file or value cannot be used. The message names it and the cause."""
+
+    status = 422
+
+
+class DatabaseUnavailableError(EndoloopError):
+    """It is restarting, locked or full. The same may well succeed later."""
+
+    status = 503
+
+
+class ThrottledError(EndoloopError):
+    status = 429
+
+    def __init__(self, message: str, wait_s: int) -> None:
+        super().__init__(message)
+        self.wait_s = wait_s
+
+
+class NoSpaceError(EndoloopError):
+    status = 507
+
+
+class StaleError(ConflictError):
+    """The caller changed something that someone else has changed since they saw it."""
+
+    def __init__(self, what: str, revision: int, by: str = "Someone") -> None:
+        super().__init__(
+            f"{by} has changed {what} since you last saw it. "
+            "Look at it as it is now, and make your change again."
+        )
+        self.revision = revision

@@ -1,0 +1,70 @@
+"""What ties a database to its data folder: an id, kept in both.
+
+Rows name files by their ids, so with another's folder they would read and overwrite its footage.
+"""
+
+from importlib.metadata import version
+from typing import Any
+from uuid import uuid4
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Mapped, mapped_column
+
+from endoloop.kit import keys
+from endoloop.kit.db import Base
+from endoloop.kit.errors import EndoloopError
+from endoloop.kit.settings import Precision
+from endoloop.kit.storage import Storage
+
+RELEASE = version("endoloop")
+
+
+class InstallationRow(Base):
+    """There is one."""
+
+    __tablename__ = "installation"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    server_release: Mapped[str | None]
+    server_settings: Mapped[dict[str, Any]] = mapped_column(sa.JSON, default=dict)
+    """Those that workers follow."""
+    auto_precision: Mapped[Precision | None] = mapped_column(sa.String(32))
+    """What `auto` stands for here."""
+
+
+def pair_with_folder(connection: sa.Connection, storage: Storage) -> None:
+    """Give a new database and a new folder their id, or check that both have the same."""
+    if (
+        connection.scalar(sa.select(InstallationRow.id))
+        or storage.path(keys.INSTALLATION_ID).exists()
+    ):
+        require_own_folder(connection, storage)
+    else:
+        connection.execute(sa.insert(InstallationRow).values(id=_mark(storage)))
+
+
+def renew_id(connection: sa.Connection, storage: Storage) -> None:
+    """For a copy, which must not pass for its original."""
+    connection.execute(sa.update(InstallationRow).values(id=_mark(storage)))
+
+
+def require_own_folder(connection: sa.Connection, storage: Storage) -> None:
+    marker = storage.path(keys.INSTALLATION_ID)
+    own_id = connection.scalar(sa.select(InstallationRow.id))
+    if own_id is None:
+        raise EndoloopError(
+            f"{storage.root} belongs to another database than {connection.engine.url}, which is "
+            "new. Check ENDOLOOP_DATABASE_URL. To change databases, back up and restore."
+        )
+    if not marker.is_file() or marker.read_text().strip() != own_id:
+        raise EndoloopError(
+            f"{storage.root} is not the data folder of {connection.engine.url}. "
+            "Check --data-dir or ENDOLOOP_DATA_DIR, and that the folder is mounted."
+        )
+
+
+def _mark(storage: Storage) -> str:
+    new_id = uuid4().hex
+    with storage.writing(keys.INSTALLATION_ID) as draft:
+        draft.write_text(f"{new_id}\n")
+    return new_id

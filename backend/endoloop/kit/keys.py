@@ -1,0 +1,95 @@
+"""The name of every stored file. Nothing else builds one."""
+
+INSTALLATION_ID = "installation-id"
+GPU_LOCKS = "gpu-locks"
+SCRATCH = "scratch"
+JOBS_SCRATCH = f"{SCRATCH}/jobs"
+UPLOADS = "uploads"
+ENCODERS = "encoders"
+
+
+def job_scratch(job_id: int, attempt: int) -> str:
+    return f"{JOBS_SCRATCH}/{job_id}-{attempt}"
+
+
+def upload(user_id: int, upload_id: str) -> str:
+    return f"{UPLOADS}/{user_id}/{upload_id}"
+
+
+def video(video_id: int) -> str:
+    """All of a video's files lie below this, so that deleting it leaves nothing behind."""
+    return f"videos/{video_id}"
+
+
+def source(video_id: int, part: int) -> str:
+    return f"{video(video_id)}/sources/{part}"
+
+
+def all_media(video_id: int) -> str:
+    return f"{video(video_id)}/media"
+
+
+def media(video_id: int, name: str) -> str:
+    return f"{all_media(video_id)}/{name}"
+
+
+def all_features(video_id: int) -> str:
+    return f"{video(video_id)}/features"
+
+
+def features(video_id: int, encoder_version: str) -> str:
+    """The sample rate is no part of this key, because a project's rate never changes."""
+    return f"{all_features(video_id)}/{encoder_version}.npy"
+
+
+def chunks(video_id: int, encoder_version: str) -> str:
+    return f"{all_features(video_id)}/{encoder_version}-chunks"
+
+
+def chunk(video_id: int, encoder_version: str, number: int) -> str:
+    return f"{chunks(video_id, encoder_version)}/{number}.npy"
+
+
+def predictions(video_id: int) -> str:
+    return f"{video(video_id)}/predictions"
+
+
+def prediction(video_id: int, model_id: int) -> str:
+    return f"{predictions(video_id)}/{model_id}.npz"
+
+
+def readings(video_id: int) -> str:
+    return f"{video(video_id)}/readings"
+
+
+def reading(video_id: int, reading_id: int) -> str:
+    return f"{readings(video_id)}/{reading_id}.npz"
+
+
+def report(video_id: int, version: int, file_format: str) -> str:
+    return f"{video(video_id)}/reports/{version}.{file_format}"
+
+
+def weights(model_id: int) -> str:
+    return f"models/{model_id}.safetensors"
+
+
+def tuned_encoders(project_id: int) -> str:
+    return f"projects/{project_id}/encoders"
+
+
+def tuned_encoder(project_id: int, round_number: int) -> str:
+    return f"{tuned_encoders(project_id)}/{round_number}"
+
+
+def checkpoints(project_id: int) -> str:
+    return f"projects/{project_id}/checkpoints"
+
+
+def checkpoint(project_id: int, round_number: int) -> str:
+    return f"{checkpoints(project_id)}/{round_number}"
+
+
+def tuning_labels(project_id: int, round_number: int) -> str:
+    """Its arrays are named by a video's id and their place among that video's: "17 0"."""
+    return f"{checkpoint(project_id, round_number)}.npz"

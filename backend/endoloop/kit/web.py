@@ -1,0 +1,51 @@
+"""What every subject's routes and schemas share."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from endoloop.kit.db import Installation, Transaction
+
+Id = Annotated[int, Field(ge=1, lt=2**31)]
+Position = Annotated[int, Field(ge=0, lt=2**31)]
+Name = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$"
+    ),
+]
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=10_000, pattern=r"^[^\x00]*$")
+]
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(
+        from_attributes=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        json_schema_serialization_defaults_required=True,
+    )
+
+    @classmethod
+    def of(cls, row: object, **computed: object) -> Self:
+        """From a row's attributes, plus the fields that are not among them."""
+        stored = {name: getattr(row, name) for name in cls.model_fields if name not in computed}
+        return cls.model_validate(stored | computed)
+
+
+def installation_of(request: Request) -> Installation:
+    installation: Installation = request.app.state.installation
+    return installation
+
+
+def _transaction(request: Request) -> Iterator[Transaction]:
+    read_only = request.method in {"GET", "HEAD"}
+    with installation_of(request).transaction(read_only=read_only) as db:
+        yield db
+
+
+# The function scope commits before the response leaves, so a success is always stored.
+Db = Annotated[Transaction, Depends(_transaction, scope="function")]

@@ -1,0 +1,1 @@
+"""Videos, folders and zips, read as frames."""

@@ -1,0 +1,1 @@
+"""How good a timeline, a reading or an agreement is."""

@@ -1,0 +1,61 @@
+"""Rival accounts of how an operation runs, each a Markov chain over the knots."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from endoloop.methods.spreading.forward_backward import Floats
+from endoloop.methods.spreading.knots import Knots
+from endoloop.methods.spreading.priors import Priors
+
+# Phases in any order: changes in a whole operation, and the chance of that pace.
+_PACES = {6.0: 0.6, 18.0: 0.3, 54.0: 0.1}
+_ODDS_ON_PRIORS = 9.0
+_SQUARINGS = 3
+
+
+@dataclass(frozen=True)
+class Courses:
+    chances: Floats  # (courses,) relative, before any answer
+    phases: NDArray[np.int64]  # (states,)
+    first: Floats  # (courses, states)
+    steps: Floats  # (knots - 1, courses, from, to)
+
+
+def possible_courses(knots: Knots, priors: Priors | None) -> Courses:
+    """Phases in any order at several paces and, last, as the priors have them."""
+    phase_count = knots.votes.shape[1]
+    places = (knots.samples + 0.5) / (knots.samples[-1] + 1)
+    lengths = np.diff(places)
+    learned = priors if priors and priors.operations else None
+    chances = [*_PACES.values(), *([_ODDS_ON_PRIORS] if learned else [])]
+    own = np.arange(phase_count)
+    phases = learned.phases if learned else own
+    first = np.zeros((len(chances), len(phases)))
+    steps = np.zeros((len(lengths), len(chances), len(phases), len(phases)))
+
+    first[:, own] = 1 / phase_count
+    redrawn = -np.expm1(-np.outer(lengths, list(_PACES)))[..., None]
+    any_order = steps[:, : len(_PACES), :phase_count, :phase_count]
+    any_order[:] = redrawn[..., None] / phase_count
+    any_order[..., own, own] += 1 - redrawn
+    if learned:
+        stages = ((places[:-1] + lengths / 2) * len(learned.rates)).astype(int)
+        first[-1] = learned.first
+        steps[:, -1] = _exponential(learned.rates[stages] * lengths[:, None, None])
+    return Courses(np.array(chances), phases, first, steps)
+
+
+def _exponential(changes: Floats) -> Floats:
+    """Transition matrices from expected changes (steps, from, to), by scaling and squaring.
+
+    A small step holds one change at most, which keeps every row a distribution at any rate.
+    """
+    leaving = np.einsum("spq->sp", changes) + 1e-300
+    left = -np.expm1(-leaving / 2**_SQUARINGS)
+    steps, phases = changes * (left / leaving)[..., None], np.arange(changes.shape[1])
+    steps[:, phases, phases] = 1 - left
+    for _ in range(_SQUARINGS):
+        steps = steps @ steps
+    return np.asarray(steps)

@@ -1,0 +1,1 @@
+"""The surgical loop: surgeons label an operation's phases."""

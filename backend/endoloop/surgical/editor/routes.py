@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from fastapi import APIRouter, Depends
+
+from endoloop.core.accounts.access import Surgeon, require_author
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.audit import service as audit
+from endoloop.core.videos.service import list_decoded
+from endoloop.kit.web import Db, Position
+from endoloop.surgical.access import SurgicalProject, VisibleOperation
+from endoloop.surgical.editor import service
+from endoloop.surgical.editor import timeline as tracks
+from endoloop.surgical.editor.schemas import NewEdit, Timeline, VideoLabelling
+from endoloop.surgical.queue.concurrency import IN_TURN
+
+router = APIRouter(tags=["editing"])
+
+
+@router.get("/projects/{project_id}/labelling", dependencies=[recorded("view_videos")])
+def summarise_labelling(project: SurgicalProject, db: Db) -> list[VideoLabelling]:
+    return [tracks.summarise(db, video) for video in list_decoded(db, project)]
+
+
+@router.get("/videos/{video_id}/timeline", dependencies=[IN_TURN, recorded("view_labels")])
+def get_timeline(operation: VisibleOperation, db: Db, with_model: bool = True) -> Timeline:
+    return tracks.timeline(db, operation, with_model=with_model)
+
+
+@router.post(
+    "/videos/{video_id}/edits",
+    status_code=201,
+    dependencies=[Depends(require_author), recorded("edit_timeline")],
+)
+def edit_timeline(operation: VisibleOperation, edit: NewEdit, surgeon: Surgeon, db: Db) -> Timeline:
+    """Lay spans over the timeline, or confirm it. 409 if someone else has changed it."""
+    service.edit(db, operation, edit, by=surgeon)
+    audit.note(db, action="confirm_timeline" if edit.confirms else None)
+    return tracks.timeline(db, operation)
+
+
+@router.delete(
+    "/videos/{video_id}/edits/{key}", dependencies=[Depends(require_author), recorded("undo_edit")]
+)
+def undo_edit(
+    operation: VisibleOperation, key: UUID, revision: Position, surgeon: Surgeon, db: Db
+) -> Timeline:
+    service.undo(db, operation, key, revision, by=surgeon)
+    return tracks.timeline(db, operation)

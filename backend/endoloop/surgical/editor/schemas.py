@@ -1,0 +1,59 @@
+from typing import Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from endoloop.kit.web import Position, Schema
+from endoloop.surgical.labels.tables import LabelSource
+from endoloop.surgical.queue.schemas import Span
+
+Origin = LabelSource | Literal["spread", "predicted"]
+
+
+class LabelledSpan(Span):
+    source: Origin
+
+
+class SpreadSpan(Span):
+    confidence: float = Field(description="Its samples' mean.")
+    trusted: bool = Field(description="Sure enough to train on.")
+
+
+class AnswerMark(Schema):
+    frame: int
+    phase_id: int | None
+
+
+class Timeline(Schema):
+    video_id: int
+    revision: int = Field(description="Send it with an edit, which fails if it is out of date.")
+    frames: int
+    confirmed: bool
+    finished: bool = Field(description="The queue has no more questions about it.")
+    labelled_share: float = Field(description="Of its samples: definite, or spread and trusted.")
+    labels: list[LabelledSpan] = Field(
+        description="The best reading: definite labels, then trusted spread, the model, the rest."
+    )
+    answers: list[AnswerMark]
+    spread: list[SpreadSpan]
+    predicted: list[Span] | None = Field(description="Null for validation videos.")
+    to_recheck: list[Span] = Field(description="Labelled before their phase was split or merged.")
+
+
+class NewEdit(Schema):
+    key: UUID = Field(description="Chosen by the client; a retry is stored once, and it undoes.")
+    revision: Position
+    spans: list[Span] = Field(min_length=1, max_length=10_000)
+    confirms: bool = Field(False, description="The spans are the whole operation, and final.")
+    seconds: float = Field(0, ge=0)
+
+
+class VideoLabelling(Schema):
+    video_id: int
+    queued: int
+    answers: int
+    labelled_share: float
+    finished: bool
+    confirmed: bool
+    awaits_full_labelling: bool = Field(description="A validation video that cannot measure yet.")
+    to_recheck: int

@@ -1,0 +1,1 @@
+"""Phase labels from files, and into them."""

@@ -1,0 +1,22 @@
+from endoloop.core.kinds import Kind
+from endoloop.formats.cholec80.folders import PHASE_FILE_ENDING
+from endoloop.surgical import footage
+from endoloop.surgical.exchange import exports, imports
+from endoloop.surgical.phases.service import set_up
+from endoloop.surgical.rounds import service as rounds
+
+KIND = Kind(
+    video_noun="video",
+    label_noun="phase",
+    holds="phases",
+    labeller="surgeon",
+    adder="admin",
+    is_played=True,
+    asks_completeness=False,
+    label_file_endings=(PHASE_FILE_ENDING,),
+    set_up=set_up,
+    footage=footage,
+    training=rounds,
+    imports=imports,
+    exports=exports,
+)

@@ -1,0 +1,1 @@
+"""An operation's stored labels and predictions."""

@@ -1,0 +1,57 @@
+"""What a surgical model made of an operation, kept so that the API never runs a model."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from endoloop.core.training.models.service import active_model
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction
+from endoloop.surgical.phases.service import phase_places
+
+
+@dataclass(frozen=True)
+class Predictions:
+    probabilities: NDArray[np.floating]  # (samples, phases)
+    online: NDArray[np.integer]  # (samples,)
+    whole_video: NDArray[np.integer]  # (samples,)
+
+
+def save(db: Transaction, video: VideoRow, model: ModelRow, predictions: Predictions) -> None:
+    with db.storage.writing(keys.prediction(video.id, model.id)) as path:
+        np.savez(path, **vars(predictions))
+
+
+def exist(db: Transaction, video: VideoRow, model: ModelRow) -> bool:
+    return db.storage.path(keys.prediction(video.id, model.id)).exists()
+
+
+def load(db: Transaction, video: VideoRow, model: ModelRow | None) -> Predictions | None:
+    """In terms of today's phases, which may have been added to or merged since the training."""
+    if model is None or not (path := db.storage.path(keys.prediction(video.id, model.id))).exists():
+        return None
+    today = phase_places(video.project)
+    places = np.array([today[phase_id] for phase_id in model.phase_ids])
+    regroup = np.eye(len(video.project.phases))[places]
+    stored = _read(path, path.stat().st_mtime_ns)
+    # Not `@`, whose threads would go on spinning beside the other requests.
+    probabilities = np.einsum("sp,pq->sq", stored.probabilities, regroup)
+    return Predictions(probabilities, places[stored.online], places[stored.whole_video])
+
+
+@lru_cache(maxsize=64)
+def _read(path: Path, _written_at: int) -> Predictions:
+    with np.load(path) as stored:
+        return Predictions(**stored)
+
+
+def load_for_labellers(db: Transaction, video: VideoRow) -> Predictions | None:
+    """The active model's, but none for a validation video: its labels must owe nothing to one."""
+    if video.split == "validation":
+        return None
+    return load(db, video, active_model(db, video.project_id))

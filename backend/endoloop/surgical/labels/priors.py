@@ -1,0 +1,68 @@
+"""The operations that have no question left, and the order and durations that they teach."""
+
+import json
+from functools import lru_cache
+
+from sqlalchemy import Text, bindparam, cast, func, select
+
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.methods.runs import Run, runs_of
+from endoloop.methods.spreading.priors import Priors, learn_priors
+from endoloop.surgical.labels.service import OperationLabels, overlay
+from endoloop.surgical.labels.tables import FinishedOperationRow, LabelRow
+from endoloop.surgical.phases.service import phase_places
+
+_LEFT_OUT = (
+    select(UserRow.id)
+    .join_from(ProjectRow, ProjectRow.excluded_labellers)
+    .where(ProjectRow.id == bindparam("project"))
+)
+_THEIRS = select(LabelRow.video_id).where(
+    LabelRow.author_id.in_(_LEFT_OUT), LabelRow.retracted_at.is_(None)
+)
+_OTHERS = (
+    select(cast(FinishedOperationRow.runs, Text).label("runs"))
+    .join(VideoRow)
+    .where(VideoRow.project_id == bindparam("project"), VideoRow.split == "train")
+    .where(VideoRow.id != bindparam("video"), VideoRow.id.not_in(_THEIRS))
+    .order_by(VideoRow.id)
+    .subquery()
+)
+_ALL_RUNS = select(func.aggregate_strings(_OTHERS.c.runs, ","))
+
+
+def priors_for(db: Transaction, video: VideoRow) -> Priors:
+    """From the project's other training operations, less those of labellers who are left out."""
+    runs = db.scalar(_ALL_RUNS, {"project": video.project_id, "video": video.id})
+    places = tuple(phase_places(video.project).items())
+    return _learn(runs or "", places, len(video.project.phases))
+
+
+# Keyed by all that the priors depend on, so no change can leave a stale one in any process.
+@lru_cache(maxsize=32)
+def _learn(runs_json: str, id_places: tuple[tuple[int, int], ...], phase_count: int) -> Priors:
+    places = dict(id_places)
+    operations = [
+        [Run(start, end, places[phase]) for start, end, phase in runs]
+        for runs in json.loads(f"[{runs_json}]")
+    ]
+    return learn_priors(operations, phase_count)
+
+
+def is_finished(db: Transaction, video: VideoRow) -> bool:
+    return db.get(FinishedOperationRow, video.id) is not None
+
+
+def mark_finished(db: Transaction, labels: OperationLabels) -> None:
+    video, phases = labels.video, labels.video.project.phases
+    timeline = overlay([labels.known(), labels.spread(priors_for(db, video)).phases])
+    runs = [(run.start, run.end, phases[run.phase].id) for run in runs_of(timeline)]
+    db.merge(FinishedOperationRow(video_id=video.id, runs=runs))
+
+
+def mark_unfinished(db: Transaction, video: VideoRow) -> None:
+    if row := db.get(FinishedOperationRow, video.id):
+        db.delete(row)

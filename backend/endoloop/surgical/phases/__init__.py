@@ -1,0 +1,1 @@
+"""A surgical project's phases."""

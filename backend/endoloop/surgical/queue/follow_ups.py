@@ -1,0 +1,167 @@
+"""Choosing an operation's next question as its labels change, with no worker in between.
+
+Once its opening clips are answered, an unfinished operation has exactly one follow-up queued.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import bindparam, select, update
+
+from endoloop.core.videos.files import frame_index
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.methods import UNKNOWN
+from endoloop.methods.spreading.evidence import Answer, Evidence
+from endoloop.methods.spreading.timeline import spread
+from endoloop.methods.strategies.base import Question
+from endoloop.methods.strategies.registry import STRATEGIES
+from endoloop.surgical.labels import priors as finished
+from endoloop.surgical.labels.predictions import load_for_labellers
+from endoloop.surgical.labels.service import OperationLabels
+from endoloop.surgical.labels.tables import FOLLOW_UPS, ClipReason, ClipRow, ClipState
+from endoloop.surgical.phases.service import phase_places
+from endoloop.surgical.queue.schemas import Gap
+
+FILMSTRIP_UNDER_S = 60
+_FILMSTRIP_SAMPLES = range(4, 66)
+
+
+class WaitingClip(NamedTuple):
+    """An operation can have hundreds, too many to load in full for every answer."""
+
+    id: int
+    sample: int
+    state: ClipState
+    reason: ClipReason
+    parent_id: int | None
+
+
+_WAITING = (
+    select(ClipRow.id, ClipRow.sample, ClipRow.state, ClipRow.reason, ClipRow.parent_id)
+    .where(ClipRow.video_id == bindparam("video"), ClipRow.reason != "second_opinion")
+    .where((ClipRow.state == "queued") | (ClipRow.state == "prefetched"))
+    .order_by(ClipRow.id)
+)
+
+
+def refresh(db: Transaction, video: VideoRow) -> None:
+    """Call when an operation's labels or opening clips have changed."""
+    db.lock(video)
+    refresh_locked(db, video, None)
+
+
+def avoid_blanks(db: Transaction, video: VideoRow) -> None:
+    """Withdraw every question about a blanked frame, second opinions too, and ask elsewhere."""
+    blanked = OperationLabels(db, video).blanked
+    waiting = (ClipRow.video_id == video.id) & ClipRow.state.in_(["queued", "prefetched"])
+    for clip in db.scalars(select(ClipRow).where(waiting)):
+        if blanked[clip.sample]:
+            clip.state = "withdrawn"
+    refresh(db, video)
+
+
+def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None) -> ClipRow | None:
+    """Returns the new follow-up: `prefetched` if given, as a surgeon is already looking at it."""
+    labels = OperationLabels(db, video)
+    known = labels.known()
+    waiting = waiting_clips(db, video)
+    stale = [
+        each.id for each in waiting if each.reason in FOLLOW_UPS or known[each.sample] != UNKNOWN
+    ]
+    if stale:
+        db.execute(update(ClipRow).where(ClipRow.id.in_(stale)).values(state="withdrawn"))
+
+    strategy = STRATEGIES[video.project.strategy]
+    follow_up = None
+    if (known != UNKNOWN).all():
+        finished.mark_finished(db, labels)
+    elif len(waiting) > len(stale) or not strategy.follows_up:
+        finished.mark_unfinished(db, video)
+    elif follow_up := prefetched or _clip_for(db, video, strategy.follow_up(_evidence(db, labels))):
+        follow_up.state = "queued"
+        db.add(follow_up)
+        finished.mark_unfinished(db, video)
+    else:
+        finished.mark_finished(db, labels)
+    return follow_up
+
+
+def prefetch(db: Transaction, clip: ClipRow) -> list[ClipRow]:
+    """The follow-up for each likely answer, if `clip` is the last of its operation in the queue."""
+    video = clip.video
+    strategy = STRATEGIES[video.project.strategy]
+    waiting = waiting_clips(db, video)
+    if not strategy.follows_up or [each.id for each in waiting if each.state == "queued"] != [
+        clip.id
+    ]:
+        return []
+    if ready := [db.get_one(ClipRow, each.id) for each in waiting if each.parent_id == clip.id]:
+        return ready
+
+    evidence = _evidence(db, OperationLabels(db, video))
+    for phase, imagined in _likely_outcomes(clip, evidence):
+        if follow_up := _clip_for(db, video, strategy.follow_up(imagined)):
+            follow_up.parent_id, follow_up.if_phase_id = clip.id, video.project.phases[phase].id
+            ready.append(follow_up)
+    db.add_all(ready)
+    db.flush()
+    return ready
+
+
+def waiting_clips(db: Transaction, video: VideoRow) -> list[WaitingClip]:
+    """Queued or prefetched, second opinions aside."""
+    return list(map(WaitingClip._make, db.execute(_WAITING, {"video": video.id}).all()))
+
+
+def _evidence(db: Transaction, labels: OperationLabels) -> Evidence:
+    """Predictions help to choose a question, but never enter the labels that are trained on."""
+    predictions = load_for_labellers(db, labels.video)
+    evidence = labels.evidence(finished.priors_for(db, labels.video))
+    return replace(evidence, predictions=predictions.probabilities if predictions else None)
+
+
+def _likely_outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evidence]]:
+    places = phase_places(clip.video.project)
+    if clip.filmstrip:
+        # Where exactly the boundary falls has little bearing on where to ask next.
+        gap = Gap(**clip.filmstrip)
+        before, after = places[gap.phase_before_id], places[gap.phase_after_id]
+        closed = evidence.with_answer(Answer(clip.sample - 1, before))
+        return [(after, closed.with_answer(Answer(clip.sample, after)))]
+    likely = [places[phase_id] for phase_id in clip.likely_phase_ids]
+    if not likely:
+        nearby = spread(evidence).phases
+        distances = np.abs(np.arange(len(nearby)) - clip.sample)
+        likely = [each for each in dict.fromkeys(nearby[distances.argsort()].tolist()) if each >= 0]
+    is_spot_check = clip.reason == "spot_check"
+    return [
+        (phase, evidence.with_answer(Answer(clip.sample, phase, is_spot_check)))
+        for phase in likely[:3]
+    ]
+
+
+def _clip_for(db: Transaction, video: VideoRow, question: Question | None) -> ClipRow | None:
+    if question is None:
+        return None
+    phases = video.project.phases
+    clip = ClipRow(
+        project_id=video.project_id,
+        video=video,
+        sample=int(question.sample),
+        state="prefetched",
+        reason=question.reason,
+        likely_phase_ids=[phases[phase].id for phase in question.likely_phases],
+    )
+    if gap := question.gap:
+        index = frame_index(db.storage, video)
+        start_s, end_s = index.times_s[index.samples[[gap.left, gap.right]]]
+        if end_s - start_s < FILMSTRIP_UNDER_S and gap.right - gap.left + 1 in _FILMSTRIP_SAMPLES:
+            clip.filmstrip = Gap(
+                first_sample=gap.left,
+                last_sample=gap.right,
+                phase_before_id=phases[gap.phase_before].id,
+                phase_after_id=phases[gap.phase_after].id,
+            ).model_dump()
+    return clip

@@ -1,0 +1,112 @@
+"""Handing clips to surgeons. A lease keeps a clip from the others until it runs out."""
+
+from datetime import timedelta
+
+from sqlalchemy import bindparam, func, or_, select, update
+
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction, UtcDateTime, now
+from endoloop.methods.strategies.registry import STRATEGIES
+from endoloop.surgical.labels.tables import ClipRow, LabelRow
+
+CLIPS_IN_HAND = 4
+
+# Built once, as building these takes longer than running them.
+_PROJECT, _SURGEON = (
+    bindparam("project", type_=ClipRow.id.type),
+    bindparam("surgeon", type_=ClipRow.id.type),
+)
+_NOW = bindparam("now", callable_=now, type_=UtcDateTime)
+IS_UNHELD = or_(ClipRow.lease_ends_at.is_(None), ClipRow.lease_ends_at < _NOW)
+_IS_BLIND = ClipRow.reason == "second_opinion"
+_IS_OWN = ClipRow.holder_id == _SURGEON
+_IS_QUEUED = (ClipRow.project_id == _PROJECT) & (ClipRow.state == "queued")
+
+# An assignment lapses when its surgeon leaves the project.
+_MEMBERS = (
+    select(UserRow.id).join_from(ProjectRow, ProjectRow.members).where(ProjectRow.id == _PROJECT)
+)
+_COLLEAGUES = select(UserRow.id).where(
+    UserRow.id.in_(_MEMBERS.correlate(None)) | (UserRow.role == "admin"), UserRow.id != _SURGEON
+)
+_IS_UNASSIGNED = VideoRow.assignee_id.is_(None)
+_OPEN = (
+    select(ClipRow)
+    .join(VideoRow)
+    .where(_IS_QUEUED, VideoRow.split == "train", ClipRow.not_for_id.is_distinct_from(_SURGEON))
+    .where(~VideoRow.is_being_masked)
+    .where(_IS_UNASSIGNED | VideoRow.assignee_id.not_in(_COLLEAGUES) | _IS_BLIND)
+)
+_REMAINING = (
+    _OPEN.where(IS_UNHELD | _IS_OWN)
+    .with_only_columns(func.count(ClipRow.id))
+    .group_by(ClipRow.video_id)
+)
+
+_LOCKED = _OPEN.with_for_update(of=ClipRow, skip_locked=True)
+_HAND = _LOCKED.where(_IS_OWN).order_by(ClipRow.lease_ends_at, ClipRow.rank)
+_FREE = _LOCKED.where(IS_UNHELD).limit(1)
+_NEXT_IN_OPERATION = _FREE.where(ClipRow.video_id == bindparam("video"), ~_IS_BLIND).order_by(
+    ClipRow.rank, ClipRow.id
+)
+_BEING_ANSWERED = select(ClipRow.video_id).where(_IS_QUEUED, ~IS_UNHELD).correlate(None)
+# Second opinions before their operation is seen; then one's own; then what nobody is on.
+_BEST_START = _FREE.order_by(
+    ~_IS_BLIND, _IS_UNASSIGNED, ClipRow.video_id.in_(_BEING_ANSWERED), ClipRow.rank, ClipRow.id
+)
+_ANSWERED_LAST = (
+    select(ClipRow)
+    .join(LabelRow)
+    .where(LabelRow.author_id == _SURGEON)
+    .order_by(LabelRow.id.desc())
+    .limit(1)
+)
+
+
+def fill_hand(db: Transaction, project: ProjectRow, surgeon: UserRow) -> list[ClipRow]:
+    """Renew the surgeon's clips and top them up, staying within one operation for a run."""
+    db.lock(surgeon)
+    who = {"project": project.id, "surgeon": surgeon.id}
+    hand = list(db.scalars(_HAND, who))
+    for clip in hand:
+        hand_to(db, clip, surgeon)
+
+    current = hand[-1] if hand else db.scalar(_ANSWERED_LAST, who)
+    while len(hand) < CLIPS_IN_HAND:
+        in_a_run = current is not None and not current.blind
+        following = None
+        if current and in_a_run:
+            following = db.scalar(_NEXT_IN_OPERATION, who | {"video": current.video_id})
+        answers_will_lead_on = hand and in_a_run and STRATEGIES[project.strategy].follows_up
+        if following is None and not answers_will_lead_on:
+            following = db.scalar(_BEST_START, who)
+        if following is None:
+            break
+        hand_to(db, following, surgeon)
+        hand.append(current := following)
+    return hand
+
+
+def hand_to(db: Transaction, clip: ClipRow, surgeon: UserRow, *, first: bool = False) -> None:
+    """A hand is in the order in which its leases end, so a shorter one goes `first`."""
+    clip.holder_id = surgeon.id
+    clip.lease_ends_at = now() + timedelta(seconds=db.settings.clip_lease_s / (2 if first else 1))
+
+
+def release(db: Transaction, project: ProjectRow, surgeon: UserRow) -> None:
+    db.lock(surgeon)  # Or a hand that is being filled would stay held.
+    held = (ClipRow.holder_id == surgeon.id) & (ClipRow.state == "queued")
+    db.execute(
+        update(ClipRow)
+        .where(held, ClipRow.project_id == project.id)
+        .values(holder_id=None, lease_ends_at=None)
+    )
+
+
+def count_remaining(db: Transaction, project: ProjectRow, surgeon: UserRow) -> tuple[int, int]:
+    """Clips, and their operations."""
+    who = {"project": project.id, "surgeon": surgeon.id}
+    counts = db.scalars(_REMAINING, who).all()
+    return sum(counts), len(counts)

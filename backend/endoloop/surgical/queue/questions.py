@@ -1,0 +1,93 @@
+"""Clips as their screens need them."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import undefer
+
+from endoloop.core.accounts.tables import UserRow
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.videos.files import frame_index
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.methods.strategies.registry import STRATEGIES
+from endoloop.surgical.labels.predictions import load_for_labellers
+from endoloop.surgical.labels.tables import ClipRow
+from endoloop.surgical.phases.service import get_phase
+from endoloop.surgical.queue import follow_ups
+from endoloop.surgical.queue import leases as queue
+from endoloop.surgical.queue.schemas import (
+    Clip,
+    Filmstrip,
+    FollowUp,
+    Gap,
+    Lease,
+    Question,
+    ScoredClip,
+)
+
+
+def lease(db: Transaction, project: ProjectRow, surgeon: UserRow) -> Lease:
+    hand = queue.fill_hand(db, project, surgeon)
+    remaining, operations_left = queue.count_remaining(db, project, surgeon)
+    return Lease(
+        clips=[_question(db, clip) for clip in hand],
+        follow_ups=[
+            FollowUp.of(follow_up, after_clip_id=clip.id, question=_question(db, follow_up))
+            for clip in hand[-1:]
+            for follow_up in follow_ups.prefetch(db, clip)
+        ],
+        remaining=remaining,
+        operations_left=operations_left,
+        answers_lead_on=STRATEGIES[project.strategy].follows_up,
+    )
+
+
+def list_picked_by(db: Transaction, model: ModelRow, limit: int) -> list[ScoredClip]:
+    clips = select(ClipRow).where(ClipRow.model_id == model.id).order_by(ClipRow.id).limit(limit)
+    clips = clips.options(undefer(ClipRow.dependencies))
+    return [ScoredClip.of(clip, **dict(describe(db, clip))) for clip in db.scalars(clips)]
+
+
+def describe(db: Transaction, clip: ClipRow) -> Clip:
+    index = frame_index(db.storage, clip.video)
+    first_sample = max(clip.sample - clip.video.project.clip_length + 1, 0)
+    return Clip.of(
+        clip,
+        video_name=clip.video.name,
+        video_duration_s=index.duration_s,
+        mask_revision=clip.video.mask_revision,
+        frame=int(index.samples[clip.sample]),
+        start_s=float(index.times_s[index.samples[first_sample]]),
+        time_s=float(index.times_s[index.samples[clip.sample]]),
+    )
+
+
+def guess(db: Transaction, video: VideoRow, sample: int) -> int | None:
+    """The id of the phase that the active model sees there."""
+    predictions = load_for_labellers(db, video)
+    return video.project.phases[predictions.whole_video[sample]].id if predictions else None
+
+
+def _question(db: Transaction, clip: ClipRow) -> Question:
+    shows_guess = clip.video.project.shows_guess and not clip.blind
+    return Question(
+        **dict(describe(db, clip)),
+        filmstrip=_filmstrip(db, clip.video, Gap(**clip.filmstrip)) if clip.filmstrip else None,
+        blind=clip.blind,
+        guess_phase_id=guess(db, clip.video, clip.sample) if shows_guess else None,
+    )
+
+
+def _filmstrip(db: Transaction, video: VideoRow, gap: Gap) -> Filmstrip | None:
+    """None once a merge has made one phase of its two: the clip then asks about its own frame."""
+    before = get_phase(video.project, gap.phase_before_id)
+    after = get_phase(video.project, gap.phase_after_id)
+    if before is after:
+        return None
+    index = frame_index(db.storage, video)
+    return Filmstrip.of(
+        gap,
+        phase_before_id=before.id,
+        phase_after_id=after.id,
+        times_s=index.times_s[index.samples[gap.first_sample : gap.last_sample + 1]].tolist(),
+    )

@@ -1,0 +1,59 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Depends, Query
+
+from endoloop.core.accounts.access import Surgeon, require_author
+from endoloop.core.accounts.recording import recorded
+from endoloop.core.audit import service as audit
+from endoloop.core.training.models.access import AdminsModel
+from endoloop.kit.web import Db
+from endoloop.surgical.access import SurgicalProject
+from endoloop.surgical.queue import leases as queue
+from endoloop.surgical.queue import questions, service
+from endoloop.surgical.queue.access import VisibleClip
+from endoloop.surgical.queue.concurrency import IN_TURN
+from endoloop.surgical.queue.schemas import Answer, Lease, NewAnswer, ScoredClip
+
+router = APIRouter(tags=["labelling"])
+
+
+@router.post("/projects/{project_id}/lease", dependencies=[IN_TURN, recorded("view_clips")])
+def lease_clips(project: SurgicalProject, surgeon: Surgeon, db: Db) -> Lease:
+    """The clips to ask next. Calling again renews their lease and replaces the answered ones."""
+    lease = questions.lease(db, project, surgeon)
+    audit.note(db, video_ids=[clip.video_id for clip in lease.clips])
+    return lease
+
+
+@router.delete("/projects/{project_id}/lease", status_code=204)
+def release_clips(project: SurgicalProject, surgeon: Surgeon, db: Db) -> None:
+    queue.release(db, project, surgeon)
+
+
+@router.post(
+    "/clips/{clip_id}/answers",
+    status_code=201,
+    dependencies=[Depends(require_author), recorded("answer_clip")],
+)
+def answer_clip(clip: VisibleClip, answer: NewAnswer, surgeon: Surgeon, db: Db) -> Answer:
+    """Record the phase of the clip's last frame."""
+    return service.answer(db, clip, answer, by=surgeon)
+
+
+@router.delete(
+    "/clips/{clip_id}/answers/{key}",
+    status_code=204,
+    dependencies=[Depends(require_author), recorded("undo_answer")],
+)
+def undo_answer(clip: VisibleClip, key: UUID, surgeon: Surgeon, db: Db) -> None:
+    """Retract one's own answer and get the clip back."""
+    service.undo(db, clip, key, by=surgeon)
+
+
+@router.get("/models/{model_id}/clips", dependencies=[recorded("view_clips")])
+def list_picked_clips(
+    model: AdminsModel, db: Db, limit: Annotated[int, Query(ge=1, le=1000)] = 200
+) -> list[ScoredClip]:
+    """The clips that a model queued, in the order that it picked them."""
+    return questions.list_picked_by(db, model, limit)

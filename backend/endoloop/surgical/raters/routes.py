@@ -1,0 +1,31 @@
+from fastapi import APIRouter
+
+from endoloop.core.accounts.access import Surgeon
+from endoloop.core.accounts.recording import recorded
+from endoloop.kit.web import Db
+from endoloop.surgical.access import SurgicalProject
+from endoloop.surgical.queue.access import VisibleClip
+from endoloop.surgical.raters import service
+from endoloop.surgical.raters.schemas import Adjudication, Agreement, Dispute
+
+router = APIRouter(tags=["agreement"])
+
+
+@router.get("/projects/{project_id}/agreement", dependencies=[recorded("view_labels")])
+def get_agreement(project: SurgicalProject, surgeon: Surgeon, db: Db) -> Agreement:
+    """For admins and adjudicators."""
+    service.require_adjudicator(project, surgeon)
+    return service.measure(db, project)
+
+
+@router.get("/projects/{project_id}/disputes", dependencies=[recorded("view_clips")])
+def list_disputes(project: SurgicalProject, surgeon: Surgeon, db: Db) -> list[Dispute]:
+    service.require_adjudicator(project, surgeon)
+    return service.list_disputes(db, project)
+
+
+@router.put("/clips/{clip_id}/adjudication", status_code=204, dependencies=[recorded("adjudicate")])
+def adjudicate(clip: VisibleClip, decision: Adjudication, surgeon: Surgeon, db: Db) -> None:
+    """Settle the phase of the clip's last frame. A later decision replaces an earlier one."""
+    service.require_adjudicator(clip.video.project, surgeon)
+    service.adjudicate(db, clip, decision, by=surgeon)

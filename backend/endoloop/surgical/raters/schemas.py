@@ -1,0 +1,37 @@
+from pydantic import Field
+
+from endoloop.core.accounts.schemas import Person
+from endoloop.kit.web import Id, Schema
+from endoloop.surgical.queue.schemas import Clip
+
+
+class Concordance(Schema):
+    pairs: int = Field(description="Clips that two surgeons each gave a phase.")
+    agreed: int
+    kappa: float | None
+
+
+class Labeller(Concordance):
+    person: Person
+    answers: int
+    minutes: float
+    excluded: bool
+
+
+class Agreement(Concordance):
+    labellers: list[Labeller]
+
+
+class Opinion(Schema):
+    author: Person
+    phase_id: int | None = Field(description="Null for unsure.")
+
+
+class Dispute(Schema):
+    clip: Clip
+    opinions: list[Opinion]
+
+
+class Adjudication(Schema):
+    phase_id: Id | None = Field(description="Null if it cannot be told.")
+    seconds: float = Field(0, ge=0)

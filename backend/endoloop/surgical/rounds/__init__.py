@@ -1,0 +1,1 @@
+"""What a surgical round learns from, and shows afterwards."""

@@ -1,0 +1,13 @@
+from endoloop.kit.web import Schema
+from endoloop.surgical.queue.schemas import Span
+
+
+class Ribbon(Schema):
+    """A validation operation: its labels, and what one model made of it."""
+
+    video_id: int
+    video_name: str
+    frames: int
+    truth: list[Span]
+    online: list[Span]
+    whole_video: list[Span]

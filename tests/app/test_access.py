@@ -1,0 +1,116 @@
+"""Tries every route as everyone, against one table, so that a new route cannot go unguarded."""
+
+import pytest
+
+from tests.support.rehearsal import REHEARSALS, routes_of
+
+OUTSIDERS = ("other surgeon", "other physician")
+SURGEONS = ("surgeon", "adjudicator")
+MEMBERS = ("admin", *SURGEONS, "physician")
+ACCOUNTS = (*MEMBERS, *OUTSIDERS)
+EVERYONE = (*ACCOUNTS, "nobody")
+
+# Requests are valid for the first who is named, and about a project that has all but the
+# outsiders as members. A route that needs a body gets one in tests/support/rehearsal.py.
+WHO_MAY_CALL = {
+    EVERYONE: """
+        get_health openapi sign_in sign_out get_invitation accept_invitation
+    """,
+    ACCOUNTS: """
+        get_signed_in_user change_password list_tokens create_token
+        list_projects get_cholec80_phases count_workers_online
+    """,
+    MEMBERS: """
+        get_project get_news get_job list_videos get_video get_frame_times get_playable_copy
+        get_thumbnail summarise_labelling get_timeline list_studies get_review get_reading
+        get_still get_report preview_report download_report
+    """,
+    (*SURGEONS, "admin"): """
+        lease_clips release_clips answer_clip edit_timeline
+    """,
+    ("adjudicator", "admin"): """
+        get_agreement list_disputes adjudicate
+    """,
+    ("physician", "other physician", "admin"): """
+        describe_uploads begin_upload
+    """,
+    ("physician", "admin"): """
+        assign_study move_review put_study_back record_looking put_finding dismiss_frames
+        remove_verdict set_landmarks write_assessment
+    """,
+    # An admin cannot stand in, or the request is about something of the caller's own.
+    ("physician",): """
+        sign_report amend_report add_video get_upload continue_upload delete_upload
+    """,
+    ("surgeon",): """
+        undo_answer undo_edit revoke_token
+    """,
+    ("admin",): """
+        list_users create_user change_user invite_user
+        create_project change_project change_phase add_phase merge_phase add_finding_type
+        change_finding_type change_video delete_video retry_video get_mask save_mask cancel_job
+        list_rounds start_round get_round get_round_readiness get_round_estimate get_model
+        activate_model download_model download_encoder get_ribbons list_picked_clips
+        draft_import preview_import apply_import undo_import list_imports list_export_formats
+        export_labels search_audit export_audit list_audit_actions get_status get_metrics
+        preview_erasure
+    """,
+}
+NOT_WITH_A_TOKEN = {
+    *("change_password", "list_tokens", "create_token", "revoke_token"),
+    *("create_user", "change_user", "invite_user", "sign_report"),
+}
+# Past every guard, these find that nothing failed, is signed or was fine-tuned.
+UNSUCCESSFUL = {"retry_video": 409, "amend_report": 409, "download_encoder": 404}
+
+RULES = [(name, allowed) for allowed, names in WHO_MAY_CALL.items() for name in names.split()]
+
+
+def test_the_table_lists_every_route_once(rehearsal):
+    paths = rehearsal.app.openapi()["paths"].values()
+    documented = [operation["operationId"] for methods in paths for operation in methods.values()]
+    listed = sorted(name for name, _ in RULES)
+    assert listed == sorted({*documented, *routes_of(rehearsal.app)})
+    assert len(documented) == len(set(documented))
+
+
+def outcome(name, response):
+    is_hidden = "not a member of its project" in response.text[:100]
+    if response.is_success or (response.status_code == UNSUCCESSFUL.get(name) and not is_hidden):
+        return "let in"
+    return {401: "asked to sign in", 403: "refused", 404: "refused"}.get(
+        response.status_code, f"{response.status_code} {response.text}"
+    )
+
+
+@pytest.mark.parametrize("rehearsal", REHEARSALS[:1], indirect=True)
+def test_each_route_lets_in_exactly_those_in_the_table(rehearsal):
+    wrong = []
+    for name, allowed in RULES:
+        expected = dict.fromkeys(ACCOUNTS, "refused") | {"nobody": "asked to sign in"}
+        expected |= dict.fromkeys(allowed, "let in")
+        expected[f"{allowed[0]}'s token"] = "refused" if name in NOT_WITH_A_TOKEN else "let in"
+        for caller, due in expected.items():
+            response = rehearsal.send(rehearsal.call_to(name, by=allowed[0]), caller)
+            if (found := outcome(name, response)) != due:
+                wrong.append(f"{name}: {caller} should be {due}, not {found}")
+    assert not wrong, "\n".join(wrong)
+
+
+def test_a_token_has_no_more_rights_than_its_owner(rehearsal):
+    for name, caller in [("list_users", "surgeon"), ("get_video", "other surgeon")]:
+        response = rehearsal.send(rehearsal.call_to(name, by="admin"), f"{caller}'s token")
+        assert outcome(name, response) == "refused"
+
+
+def test_outsiders_are_not_told_that_a_project_exists(rehearsal):
+    outsider, path = rehearsal.people["other surgeon"], f"/videos/{rehearsal.operation['id']}"
+    assert outsider.refusal("GET", path) == outsider.refusal("GET", "/videos/999999")
+    assert len(outsider.get("/projects")) == 1
+
+
+@pytest.mark.parametrize(("caller", "status"), [("physician", 403), ("admin", 201)])
+def test_only_an_admin_adds_an_operation(rehearsal, caller, status):
+    call = rehearsal.call_to("add_video", by=caller)
+    call.ids["project_id"] = rehearsal.surgical["id"]
+    assert rehearsal.send(call, caller).status_code == status

@@ -1,0 +1,51 @@
+import pytest
+from sqlalchemy import select
+
+from endoloop.core.projects.tables import ProjectRow
+
+
+def test_a_surgical_project_gets_no_phase_and_out_of_body_after_its_own(surgical):
+    assert [phase["key"] for phase in surgical["phases"]] == list("1234567no")
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ({"name": "Closing", "key": "A"}, "cannot have the key a"),
+        ({"name": "Closing", "key": "z"}, "undo"),
+        ({"name": "Closing", "key": "o"}, "Out of body"),
+        ({"name": "port-placement", "key": "b"}, "too like"),
+    ],
+)
+def test_phases_that_could_be_confused_are_refused(admin, second, cause):
+    phases = [{"name": "Port placement", "key": "a"}, second]
+    project = {"name": "Confusing", "kind": "surgical", "phases": phases}
+    status, message = admin.refusal("POST", "/projects", project)
+    assert status == 422
+    assert cause in message
+
+
+def test_a_renamed_phase_keeps_its_id(admin, surgical):
+    path = f"/projects/{surgical['id']}"
+    first = surgical["phases"][0]
+    admin.put(f"{path}/phases/{first['id']}", {"name": "Zugang ü", "key": "p"})
+    assert admin.get(path)["phases"][0] == first | {
+        "name": "Zugang ü",
+        "key": "p",
+        "definition": "",
+    }
+
+
+def test_a_removed_member_loses_access(admin, surgeon, surgical):
+    path = f"/projects/{surgical['id']}"
+    assert surgeon.get(path) == surgical
+    admin.patch(path, {"member_ids": []})
+    assert surgeon.refusal("GET", path)[0] == 404
+
+
+def test_a_reading_transaction_sees_one_moment(admin, surgical, installation):
+    name = select(ProjectRow.name).where(ProjectRow.id == surgical["id"])
+    with installation.transaction(read_only=True) as db:
+        assert db.scalar(name) == surgical["name"]
+        admin.patch(f"/projects/{surgical['id']}", {"name": f"{surgical['name']}, renamed"})
+        assert db.scalar(name) == surgical["name"]

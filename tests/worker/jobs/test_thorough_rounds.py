@@ -1,0 +1,91 @@
+import pytest
+
+from endoloop.core.jobs import leases
+from endoloop.kit import keys
+from endoloop_worker.encoders.encoder import load_encoder
+from endoloop_worker.jobs import finetuning
+from endoloop_worker.runtime.execution import perform
+
+
+def stored_versions(installation, video):
+    return {
+        path.stem for path in installation.storage.path(keys.all_features(video["id"])).iterdir()
+    }
+
+
+def test_a_thorough_round_makes_the_encoder_that_later_work_uses(
+    admin, surgical, add_ready, finish_round, installation, tmp_path
+):
+    estimate = f"/projects/{surgical['id']}/round-estimate"
+    assert admin.get(estimate) == {"quick_s": None, "thorough_s": None}
+    video = add_ready(surgical)
+    admin.import_phases(surgical, video, [(0, 20, 0), (20, 40, 3)])
+    pretrained = finish_round(surgical)["model"]
+    short, long = (admin.get(estimate, params={"epochs": each}) for each in (1, 100))
+    assert 0 < short["quick_s"] < short["thorough_s"] < long["thorough_s"]
+    assert admin.refusal("GET", f"/models/{pretrained['id']}/encoder/config.json")[0] == 404
+
+    installation.storage.path(f"{keys.all_features(video['id'])}/used-by-no-model.npy").touch()
+    tuned = finish_round(surgical, depth="thorough", epochs=1)["model"]
+    versions = {pretrained["encoder_version"], tuned["encoder_version"]}
+    assert (tuned["active"], tuned["is_fine_tuned"], len(versions)) == (True, True, 2)
+    assert stored_versions(installation, video) == versions
+    assert not installation.storage.path(f"projects/{surgical['id']}/checkpoints").exists()
+
+    later = add_ready(surgical, "later")
+    assert stored_versions(installation, later) == {tuned["encoder_version"]}
+    for name in ("config.json", "model.safetensors"):
+        downloaded = admin.http.get(f"/models/{tuned['id']}/encoder/{name}")
+        (tmp_path / name).write_bytes(downloaded.content)
+    assert load_encoder(str(tmp_path)).version == tuned["encoder_version"]
+
+    assert finish_round(surgical)["model"]["encoder_version"] == tuned["encoder_version"]
+    admin.post(f"/models/{pretrained['id']}/activation")
+    assert finish_round(surgical)["model"]["encoder_version"] == pretrained["encoder_version"]
+
+
+def test_a_restarted_round_keeps_its_labels_and_the_old_model_serves_meanwhile(
+    admin, capsule, add_ready, study, finish_round, run_jobs, installation, monkeypatch
+):
+    video = add_ready(capsule, "study", study.path)
+    admin.import_findings(capsule, [("study", *lesion) for lesion in study.lesions])
+    finish_round(capsule)
+    real, given = finetuning.finetune_on_studies, []
+
+    def cut_off_once(encoder, studies, *arguments, **options):
+        given.append([each.labels.tolist() for each in studies])
+        if len(given) == 1:
+            raise KeyboardInterrupt
+        real(encoder, studies, *arguments, **options)
+
+    monkeypatch.setattr(finetuning, "finetune_on_studies", cut_off_once)
+    started = admin.post(f"/projects/{capsule['id']}/rounds", {"depth": "thorough", "epochs": 1})
+    with installation.transaction() as db:
+        lease = leases.claim(db, started["job"]["id"])
+    with pytest.raises(KeyboardInterrupt):
+        perform(installation, lease)
+    assert admin.get(f"/studies/{video['id']}/review")["model_version"] == 1
+
+    with installation.transaction() as db:
+        leases.requeue(db, leases.hold(db, lease))
+    admin.import_findings(capsule, [("study", 0, 100)])
+    run_jobs()
+    assert admin.get(f"/rounds/{started['id']}")["model"]["is_fine_tuned"]
+    assert given[0] == given[1]
+    assert admin.get(f"/studies/{video['id']}/review")["model_version"] == 2
+
+
+def test_phases_merged_before_a_restart_do_not_stop_the_round(
+    admin, surgical, add_ready, finish_round, monkeypatch
+):
+    phases = surgical["phases"]
+    admin.import_phases(surgical, add_ready(surgical), [(0, 20, 0), (20, 40, len(phases) - 1)])
+    real = finetuning._train
+
+    def merge_then_train(*arguments):
+        merger = f"/projects/{surgical['id']}/phases/{phases[1]['id']}/merger"
+        admin.post(merger, {"into_phase_id": phases[2]["id"]})
+        real(*arguments)
+
+    monkeypatch.setattr(finetuning, "_train", merge_then_train)
+    assert finish_round(surgical, depth="thorough", epochs=1)["model"]["is_fine_tuned"]

@@ -1,0 +1,88 @@
+"""Making a video's index, stills and playable copy: when it is new, and after each new mask."""
+
+import numpy as np
+
+from endoloop.core.jobs import service as jobs
+from endoloop.core.kinds import kind_of
+from endoloop.core.masking.service import delete_derived_files
+from endoloop.core.videos.duplicates import claim_footage
+from endoloop.core.videos.files import frame_index
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.errors import InputError
+from endoloop.kit.progress import Progress, part_of
+from endoloop.kit.storage import flush_to_disk
+from endoloop.media.colours import COLOURS, mean_colours
+from endoloop.media.fingerprints import fingerprint
+from endoloop.media.index import FrameIndex
+from endoloop.media.ingest import THUMBNAILS, ingest
+from endoloop.media.sources.joining import Part
+from endoloop_worker.runtime.job import RunningJob
+
+# The stills and the playable copy each take up to about as much as their source.
+_SPACE_PER_SOURCE_BYTE = 2
+_FINGERPRINT_SHARE = 0.02
+
+
+def run(job: RunningJob) -> None:
+    with job.reading() as db:
+        video = db.get_one(VideoRow, job.subject_id)
+        sample_rate, kind = video.project.sample_rate, kind_of(video.project)
+    parts = [
+        Part(job.storage.path(keys.source(video.id, place)), name)
+        for place, name in enumerate(video.source_names)
+    ]
+    if video.frames is None:
+        _refuse_duplicate(job, parts, job.stage("Looking for duplicates", 0, _FINGERPRINT_SHARE))
+    source_bytes = sum(part.path.stat().st_size for part in parts)
+    job.storage.require_space(_SPACE_PER_SOURCE_BYTE * source_bytes)
+
+    with job.storage.scratch() as folder:
+        index = ingest(
+            parts,
+            folder,
+            sample_rate=sample_rate,
+            playable=kind.is_played,
+            mask=video.mask,
+            report=job.stage("Masking" if video.mask else "Decoding", _FINGERPRINT_SHARE),
+        )
+        if video.is_being_masked:
+            _require_same_frames(video, frame_index(job.storage, video), index)
+            with job.writing():  # Again, in case the server stopped just as the mask was saved.
+                delete_derived_files(job.storage, video.id)
+        if not kind.is_played:
+            np.save(folder / COLOURS, mean_colours(folder / THUMBNAILS))
+        made = list(folder.iterdir())
+        for path in made:
+            flush_to_disk(path)  # Slow for large files, so not while others wait for the database.
+        with job.publishing() as db:
+            for path in made:
+                db.storage.put(keys.media(video.id, path.name), path)
+            video = db.get_one(VideoRow, job.subject_id)
+            video.frames, video.duration_s = index.frames, index.duration_s
+            video.width, video.height = index.width, index.height
+            video.job = jobs.enqueue(db, "encode", video.project_id, video.id)
+            if video.is_being_masked:
+                video.is_being_masked = False
+            else:
+                kind.footage.prepare(db, video)
+
+
+def _require_same_frames(video: VideoRow, before: FrameIndex, after: FrameIndex) -> None:
+    """Another version of the decoder might count them differently, and shift every label."""
+    if not np.array_equal(before.times_s, after.times_s):
+        raise InputError(
+            f"{video.name}: its files no longer read as the {before.frames} frames that were "
+            f"labelled, but as {after.frames} with other times"
+        )
+
+
+def _refuse_duplicate(job: RunningJob, parts: list[Part], report: Progress) -> None:
+    fingerprints = [
+        fingerprint(*part, part_of(report, place / len(parts), (place + 1) / len(parts)))
+        for place, part in enumerate(parts)
+    ]
+    with job.writing() as db:
+        refusal = claim_footage(db, db.get_one(VideoRow, job.subject_id), fingerprints)
+    if refusal:
+        raise refusal

@@ -1,0 +1,92 @@
+"""A video's features: encoded on first use, then read from its folder."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from time import sleep
+
+import numpy as np
+from numpy.typing import NDArray
+
+from endoloop.core.jobs import service as jobs
+from endoloop.core.jobs.presence import count_online
+from endoloop.core.videos import chunks
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
+from endoloop.kit.progress import Progress, part_of
+from endoloop_worker.encoders.features import write_features_header
+from endoloop_worker.jobs.encoding import Encoding, encode_chunk
+from endoloop_worker.runtime.job import RunningJob
+
+Features = NDArray[np.float16]
+
+_WAIT_FOR_ASSISTANTS_S = 0.1
+
+
+def lacks_features(job: RunningJob, encoding: Encoding, video_id: int) -> bool:
+    return not job.storage.path(keys.features(video_id, encoding.version)).exists()
+
+
+def load_features(
+    job: RunningJob, encoding: Encoding, video_ids: Sequence[int], report: Progress
+) -> dict[int, Features]:
+    """Memory maps by video id. A video that was deleted meanwhile is left out."""
+    if missing := [each for each in video_ids if lacks_features(job, encoding, each)]:
+        _encode(job, encoding, missing, report)
+    features = {}
+    for video_id in video_ids:
+        with job.unless_deleted(video_id):
+            if lacks_features(job, encoding, video_id):
+                _join(job, encoding, video_id)
+            path = job.storage.path(keys.features(video_id, encoding.version))
+            features[video_id] = np.load(path, mmap_mode="r")
+    return features
+
+
+def _encode(job: RunningJob, encoding: Encoding, video_ids: list[int], report: Progress) -> None:
+    """Returns once every chunk is stored, by whichever worker."""
+    for video_id in video_ids:
+        with job.writing() as db:
+            if video := db.get(VideoRow, video_id):
+                chunks.request(db, video, encoding.version, encoding.tuned_encoder, job.id)
+    wanted = chunks.of(video_ids, encoding.version)
+    with job.reading() as db:
+        total, assistants = chunks.count(db, wanted), 0
+
+    while True:
+        with job.writing() as db:
+            left, chunk = chunks.count(db, wanted), chunks.take(db, wanted, job.id)
+            # Counted each time, because a worker may be started for the sake of this very job.
+            while assistants < min(count_online(db).model, left) - 1:
+                jobs.enqueue(db, "assist", encoding.project_id, job.id)
+                assistants += 1
+        if not left:
+            return
+        done = max(total - left, 0)
+        if chunk:
+            encode_chunk(job, encoding, chunk, part_of(report, done / total, (done + 1) / total))
+        else:
+            sleep(_WAIT_FOR_ASSISTANTS_S)
+
+
+def _join(job: RunningJob, encoding: Encoding, video_id: int) -> None:
+    with job.reading() as db:
+        video = db.get(VideoRow, video_id)
+        parts = chunks.keys_of(db, video, encoding.version) if video else []
+    # A missing chunk means that another job has joined them, or that the video is gone.
+    with suppress(FileNotFoundError), job.storage.scratch() as folder:
+        draft = folder / "features.npy"
+        _concatenate([job.storage.path(key) for key in parts], encoding.encoder.width, draft)
+        with job.writing() as db:
+            if db.get(VideoRow, video_id, with_for_update=True):
+                db.storage.put(keys.features(video_id, encoding.version), draft)
+                db.storage.delete(keys.chunks(video_id, encoding.version))
+
+
+def _concatenate(parts: Sequence[Path], width: int, out: Path) -> None:
+    """Holds one part at a time."""
+    samples = sum(len(np.load(part, mmap_mode="r")) for part in parts)
+    with out.open("wb") as file:
+        write_features_header(file, samples, width)
+        for part in parts:
+            np.load(part).tofile(file)

@@ -1,0 +1,111 @@
+"""A retraining round."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from sqlalchemy import select
+
+from endoloop.core.training.models import service as models
+from endoloop.core.training.models.cleanup import clear_unused
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.core.videos.service import list_decoded, list_with_pictures
+from endoloop.kit import keys
+from endoloop.kit.db import Transaction, now
+from endoloop_worker.jobs import finetuning
+from endoloop_worker.jobs.encoding import Encoding, load_encoding
+from endoloop_worker.jobs.features import lacks_features, load_features
+from endoloop_worker.jobs.kinds import LOOPS
+from endoloop_worker.jobs.training import Trained, TrainingRun
+from endoloop_worker.runtime.job import RunningJob
+
+# Each of these takes far longer than all that follows it.
+_FINETUNING_SHARE = _ENCODING_SHARE = 0.9
+
+
+class _VideoDeletedError(Exception):
+    """The new model learned from it, or was measured on it."""
+
+
+def run(job: RunningJob) -> None:
+    with job.reading() as db:
+        row = db.get_one(RoundRow, job.subject_id)
+        project, active = row.project, models.active_model(db, row.project_id)
+    tuned_encoder, spent = active.tuned_encoder if active else None, 0.0
+    if row.depth == "thorough":
+        spent = _FINETUNING_SHARE
+        tuned_encoder = finetuning.tune_encoder(job, job.stage("Fine-tuning the encoder", 0, spent))
+
+    with job.reading() as db:
+        video_ids = [video.id for video in list_with_pictures(db, project)]
+    job.stage("Loading the encoder", spent)
+    encoding = load_encoding(job, project, tuned_encoder)
+    must_encode = any(lacks_features(job, encoding, video_id) for video_id in video_ids)
+    encoded = spent + (1 - spent) * _ENCODING_SHARE * must_encode
+    features = load_features(job, encoding, video_ids, job.stage("Encoding", spent, encoded))
+
+    while True:
+        training = TrainingRun(job, features, encoded)
+        with suppress(_VideoDeletedError), job.unless_deleted(*features):
+            labels_as_of = now()
+            _publish(training, encoding, LOOPS[project.kind].train(training), labels_as_of)
+            return
+        if finetuning.has_lost_a_video(job):
+            run(job)
+            return
+        with job.reading() as db:
+            features = {video.id: features[video.id] for video in training.videos(db)}
+
+
+def _publish(
+    training: TrainingRun, encoding: Encoding, trained: Trained, labels_as_of: datetime
+) -> None:
+    with training.job.publishing() as db:
+        row = training.round(db)
+        db.lock(row.project)  # As deleting a video does.
+        videos = list_decoded(db, row.project)
+        used = {*trained.training_video_ids, *trained.validation_video_ids, *row.tuned_on_video_ids}
+        if not used <= {video.id for video in videos}:
+            raise _VideoDeletedError
+        row.model = _store(db, row, encoding, trained, labels_as_of)
+        is_worse = trained.comparison and trained.comparison.after < trained.comparison.before
+        if not is_worse:
+            latecomers = [each for each in videos if each.id not in training.features]
+            models.activate(db, row.model, unseen=latecomers)
+        trained.publish(db, row.model)
+        clear_unused(db, row.project)
+        finetuning.clear_checkpoints(db, row)
+
+
+def _store(
+    db: Transaction, row: RoundRow, encoding: Encoding, trained: Trained, labels_as_of: datetime
+) -> ModelRow:
+    model = ModelRow(
+        project_id=row.project_id,
+        version=row.number,
+        encoder=db.settings.encoder,
+        tuned_encoder=encoding.tuned_encoder,
+        encoder_version=encoding.version,
+        labels_as_of=labels_as_of,
+        settings=trained.settings,
+        examples=trained.examples,
+        answers=trained.answers,
+        minutes=trained.minutes,
+        comparison=trained.comparison.model_dump() if trained.comparison else None,
+        training_video_ids=trained.training_video_ids,
+        encoder_video_ids=row.tuned_on_video_ids or _inherited_video_ids(db, encoding),
+        validation_video_ids=trained.validation_video_ids,
+        phase_ids=trained.phase_ids,
+        lesion_types=trained.lesion_types,
+        threshold=trained.threshold,
+        metrics=trained.metrics.model_dump() if trained.metrics else None,
+    )
+    with db.storage.writing(keys.weights(db.insert(model).id)) as path:
+        trained.save_weights(path)
+    return model
+
+
+def _inherited_video_ids(db: Transaction, encoding: Encoding) -> list[int]:
+    """Those of an earlier model with the same encoder. The pretrained one has none."""
+    alike = select(ModelRow.encoder_video_ids).filter_by(tuned_encoder=encoding.tuned_encoder)
+    return db.scalar(alike.limit(1)) or []

@@ -1,0 +1,58 @@
+"""What a round hands to a loop, and what it gets back.
+
+Loops compute outside any transaction, and return the writes to make as a function.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from endoloop.core.training.models.schemas import CapsuleMetrics, Comparison, SurgicalMetrics
+from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.core.videos.service import list_decoded
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.kit.progress import Progress
+from endoloop_worker.jobs.features import Features
+from endoloop_worker.runtime.job import RunningJob
+
+PublishVideo = Callable[[Transaction, VideoRow], None]
+
+
+@dataclass(frozen=True)
+class TrainingRun:
+    job: RunningJob
+    features: dict[int, Features]
+    spent: float
+    """The share of the job's time that fine-tuning and encoding took."""
+
+    def stage(self, name: str, start: float, end: float) -> Progress:
+        left = 1 - self.spent
+        return self.job.stage(name, self.spent + start * left, self.spent + end * left)
+
+    def round(self, db: Transaction) -> RoundRow:
+        return db.get_one(RoundRow, self.job.subject_id)
+
+    def videos(self, db: Transaction) -> list[VideoRow]:
+        """Those of the run's videos that still exist."""
+        videos = list_decoded(db, self.round(db).project)
+        return [video for video in videos if video.id in self.features]
+
+
+@dataclass(frozen=True)
+class Trained:
+    save_weights: Callable[[Path], None]
+    publish: Callable[[Transaction, ModelRow], None]
+    settings: dict[str, Any]
+    examples: int
+    answers: int
+    minutes: float
+    training_video_ids: list[int]
+    validation_video_ids: list[int]
+    metrics: SurgicalMetrics | CapsuleMetrics | None
+    comparison: Comparison | None
+    phase_ids: list[int] = field(default_factory=list)
+    lesion_types: list[str] = field(default_factory=list)
+    threshold: float | None = None

@@ -1,0 +1,1 @@
+"""Leases and processes: running each job, and keeping house between them."""

@@ -1,0 +1,61 @@
+"""What happens inside a job's own process."""
+
+import importlib
+import logging
+import os
+import sys
+from contextlib import suppress
+from dataclasses import replace
+
+from endoloop.core.jobs.leases import Lease, LeaseLostError
+from endoloop.core.jobs.tables import JobKind
+from endoloop.core.training.models import server_settings
+from endoloop.kit.db import Installation
+from endoloop.kit.errors import DatabaseUnavailableError, EndoloopError
+from endoloop.kit.logs import logged_process
+from endoloop.kit.settings import Settings
+from endoloop_worker.runtime.job import RunningJob
+from endoloop_worker.runtime.processes import follow_parent
+
+LOST_THE_DATABASE = os.EX_TEMPFAIL
+
+logger = logging.getLogger(__name__)
+
+
+def module_of(kind: JobKind) -> str:
+    """Has `run(job)`. Imported by name, so that a media worker never loads torch."""
+    return f"endoloop_worker.jobs.{kind}"
+
+
+def execute(settings: Settings, lease: Lease) -> None:
+    follow_parent()
+    os.nice(10)  # A surgeon's key press comes first.
+    with logged_process(settings, job_id=lease.job_id):
+        installation = Installation(settings)
+        installation.storage = replace(installation.storage, scratch_key=lease.scratch_key)
+        try:
+            server_settings.follow(installation)
+            perform(installation, lease)
+        except DatabaseUnavailableError:
+            sys.exit(LOST_THE_DATABASE)
+
+
+def perform(installation: Installation, lease: Lease) -> None:
+    job = RunningJob(installation, lease)
+    with suppress(LeaseLostError):
+        try:
+            with job.storage.explaining_full_disk():
+                importlib.import_module(module_of(lease.kind)).run(job)
+        except (LeaseLostError, DatabaseUnavailableError):
+            raise  # No fault of the job's: it is someone else's now, or will start again.
+        except Exception as error:
+            job.fail(_reason(error))
+            # Only now: a job that has lost its lease may trip over its own deleted files.
+            if not isinstance(error, EndoloopError):
+                logger.exception("Job %d failed unexpectedly", job.id)
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, EndoloopError):
+        return str(error)
+    return f"Unexpected {type(error).__name__}: {error}. The worker's log has the details."

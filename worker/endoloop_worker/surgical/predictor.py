@@ -1,0 +1,94 @@
+"""All that a round learns about phases, and the predictions that it makes with it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import load_file, save
+
+from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop_worker.surgical.course import Course
+from endoloop_worker.surgical.discriminant import Discriminant
+from endoloop_worker.surgical.network import NetworkShape, NLRCNet
+from endoloop_worker.surgical.scoring import ClipScores, score_clips
+from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings, train_phase_model
+from endoloop_worker.surgical.whole_video import WholeVideoModel
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Phases are (samples,) indices."""
+
+    clips: ClipScores
+    online: NDArray[np.int64]
+    """NL-RCNet's, each from the clip that ends there."""
+    whole_video: NDArray[np.int64]
+    by_elapsed_time: NDArray[np.int64]
+    """The baseline that never looks at a picture."""
+
+
+@dataclass
+class PhasePredictor:
+    network: NLRCNet
+    whole_video: WholeVideoModel
+
+    def predict(
+        self, features: NDArray[np.floating[Any]], report: Progress = ignore_progress
+    ) -> Prediction:
+        """`features` is one operation's (samples, width), maybe a memory map."""
+        clips = score_clips(self.network, features, report)
+        return Prediction(
+            clips=clips,
+            online=clips.probabilities.argmax(1),
+            whole_video=self.whole_video.probabilities(features, clips.probabilities).argmax(1),
+            by_elapsed_time=self.whole_video.course.by_elapsed_time(len(features)).argmax(1),
+        )
+
+    def save(self, path: Path) -> None:
+        """One safetensors file, whose names are those of the fields: `course.timing`."""
+        whole_video = asdict(self.whole_video)
+        parts = {
+            "network": {name: each.cpu() for name, each in self.network.state_dict().items()},
+            "course": whole_video.pop("course"),
+            "discriminant": whole_video.pop("discriminant"),
+        }
+        arrays = {
+            f"{part}.{name}": np.asarray(array, order="C")
+            for part, named in parts.items()
+            for name, array in named.items()
+        }
+        metadata = {"shape": asdict(self.network.shape), "whole_video": whole_video}
+        path.write_bytes(save(arrays, {name: json.dumps(each) for name, each in metadata.items()}))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        parts: dict[str, dict[str, NDArray[Any]]] = {}
+        for key, array in load_file(path).items():
+            part, name = key.split(".", maxsplit=1)
+            parts.setdefault(part, {})[name] = array
+        with safe_open(path, framework="numpy") as file:
+            metadata = {name: json.loads(each) for name, each in file.metadata().items()}
+        network = NLRCNet(NetworkShape(**metadata["shape"]))
+        weights = {name: torch.tensor(each) for name, each in parts["network"].items()}
+        network.load_state_dict(weights)
+        course, discriminant = Course(**parts["course"]), Discriminant(**parts["discriminant"])
+        return cls(network.eval(), WholeVideoModel(course, discriminant, **metadata["whole_video"]))
+
+
+def train_predictor(
+    operations: Sequence[LabelledOperation],
+    phase_count: int,
+    settings: TrainingSettings,
+    report: Progress = ignore_progress,
+) -> PhasePredictor:
+    """Labels may be single answers, stretches with holes, or complete."""
+    return PhasePredictor(
+        train_phase_model(operations, phase_count, settings, part_of(report, 0, 0.9)),
+        WholeVideoModel.learn(operations, phase_count, settings, part_of(report, 0.9, 1)),
+    )
