@@ -1,6 +1,6 @@
 import numpy as np
 
-from endoloop.methods.segments import label_segments, rank_frames, reading_order
+from endoloop.methods.segments import Segmentation, label_segments
 
 BOUNDARIES = np.array([0, 3, 4, 8, 10])
 
@@ -14,17 +14,33 @@ def test_a_segment_is_normal_only_when_all_of_it_is():
     assert label_segments(BOUNDARIES, [], [(0, 2), (2, 7), (9, 10)]).tolist() == [0, 0, -1, -1]
 
 
-def test_frames_rank_within_their_segment_and_ties_keep_time_order():
-    activations = np.array([0.1, 0.9, 0.5, -7, 2, 3, 2, 2, 0, 1])
-    assert rank_frames(BOUNDARIES, activations).tolist() == [3, 1, 2, 1, 2, 1, 3, 4, 2, 1]
+def ordered(boundaries, scores=None, activations=None, look_alikes=None):
+    look_alikes = range(boundaries[-1] + 1) if look_alikes is None else look_alikes
+    parts = boundaries, look_alikes, scores, activations
+    found = Segmentation(*(None if part is None else np.array(part) for part in parts))
+    return found.reading_order().tolist()
 
 
-def test_likely_segments_show_their_best_frames_before_any_shows_a_second():
-    ranks = np.array([3, 1, 2, 1, 2, 1, 3, 4, 2, 1])
-    order = reading_order(BOUNDARIES, np.array([0.6, 0.3, 1.0, 0.001]), ranks)
-    assert sorted(order) == list(range(1, 11))
-    assert np.argsort(order).tolist() == [5, 1, 3, 4, 2, 6, 0, 7, 9, 8]
+def test_frames_are_ranked_within_their_segment_and_ties_go_by_time():
+    activations = np.array([0, 9, 5, 1, 1, 7, 2, 2, 0, 3])
+    found = Segmentation(np.array([0, 3, 4, 8, 10]), np.arange(11), np.zeros(4), activations)
+    assert found.ranks().tolist() == [3, 1, 2, 1, 4, 1, 2, 3, 2, 1]
 
 
-def test_a_score_of_zero_still_shows_the_best_frame_first():
-    assert reading_order(np.array([0, 3]), np.zeros(1), np.array([3, 1, 2])).tolist() == [3, 1, 2]
+def test_likely_segments_show_a_frame_each_before_any_shows_a_second():
+    order = ordered([0, 2, 4, 6, 8], [0.6, 0.3, 1.0, 0.001], [0, 1, 1, 0, 1, 0, 0, 1])
+    assert order == [4, 1, 2, 5, 0, 3, 7, 6]
+
+
+def test_segments_that_score_nothing_still_show_their_likeliest_frames_first():
+    assert ordered([0, 3, 5], [0.0, 0.0], [0, 2, 1, 0, 1]) == [1, 4, 2, 3, 0]
+
+
+def test_near_duplicates_come_last_and_use_up_no_look():
+    order = ordered([0, 4, 6], [1.0, 0.1], [1, 3, 2, 0, 0, 1], look_alikes=[0, 3, 4, 5, 6])
+    assert order == [1, 3, 5, 4, 2, 0]
+
+
+def test_with_no_scores_the_order_is_that_of_time_and_every_segment_of_a_stall_shows():
+    assert ordered([0, 3, 6]) == [0, 1, 2, 3, 4, 5]
+    assert ordered([0, 3, 6], look_alikes=[0, 1, 5, 6]) == [0, 1, 3, 5, 2, 4]

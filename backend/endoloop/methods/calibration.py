@@ -10,6 +10,10 @@ UNCALIBRATED_THRESHOLD = 0.5
 """Training balances the classes, so this favours neither."""
 
 
+def flag_threshold(calibrated: float | None) -> float:
+    return UNCALIBRATED_THRESHOLD if calibrated is None else calibrated
+
+
 def finding_score(
     boundaries: NDArray[np.int64], scores: NDArray[np.floating], start: int, end: int
 ) -> float:

@@ -4,17 +4,67 @@
 """
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from endoloop.methods import UNKNOWN
+from endoloop.methods.calibration import flag_threshold
 
 NORMAL, ABNORMAL = 0, 1
 
 # Each frame of a segment is worth this share of the one before, which mostly showed the same.
 _WORTH_OF_NEXT_FRAME = 0.25
+
+
+class Calibrated(Protocol):
+    @property
+    def threshold(self) -> float | None: ...
+
+
+@dataclass(frozen=True)
+class Segmentation:
+    """How a study was cut and, once a model has read it, scored."""
+
+    boundaries: NDArray[np.int64]  # (segments + 1,)
+    look_alikes: NDArray[np.int64]  # (runs + 1,) the boundaries of runs of near-duplicates
+    scores: NDArray[np.floating] | None = None  # (segments,) from 0, normal, to 1, abnormal
+    activations: NDArray[np.floating] | None = None  # (frames,) to compare within a segment
+
+    def flags(self, model: Calibrated | None) -> NDArray[np.bool_]:
+        if model is None or self.scores is None:
+            return np.zeros(len(self.boundaries) - 1, dtype=np.bool_)
+        return self.scores >= flag_threshold(model.threshold)
+
+    def ranks(self) -> NDArray[np.int64]:
+        """Each frame's place in its segment, from 1 for the likeliest: (frames,)."""
+        return self._ranked().argsort() + 1 - self.boundaries[segment_of_frames(self.boundaries)]
+
+    def reading_order(self) -> NDArray[np.int64]:
+        """Every frame, in the order in which the reader shows them: by time, with no scores.
+
+        A second look at one place is worth less than a first look at another. So every segment
+        that scores over a quarter shows its best frame before any segment shows a second.
+        Near-duplicates come last: the reader folds them behind their segment's likeliest one.
+        """
+        ranked = self._ranked()
+        alike = segment_of_frames(np.union1d(self.boundaries, self.look_alikes))[ranked]
+        firsts = np.sort(np.unique(alike, return_index=True)[1])
+        shown = ranked[firsts]
+        if self.scores is not None:
+            segments = segment_of_frames(self.boundaries)[shown]
+            looks_before = np.arange(len(shown)) - segments.searchsorted(segments)
+            worth = self.scores[segments] * _WORTH_OF_NEXT_FRAME**looks_before
+            shown = shown[np.lexsort((looks_before, -worth))]
+        return np.concatenate([shown, np.delete(ranked, firsts)])
+
+    def _ranked(self) -> NDArray[np.int64]:
+        """The frames segment by segment, each one's likeliest first."""
+        segments = segment_of_frames(self.boundaries)
+        activations = np.zeros(len(segments)) if self.activations is None else self.activations
+        return np.lexsort((-activations, segments))
 
 
 def segment_of_frames(boundaries: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -41,30 +91,3 @@ def label_segments(
     labels[np.logical_and.reduceat(frames_in(normal, frames), starts)] = NORMAL
     labels[np.logical_or.reduceat(frames_in(abnormal, frames), starts)] = ABNORMAL
     return labels
-
-
-def rank_frames(
-    boundaries: NDArray[np.int64], activations: NDArray[np.floating[Any]]
-) -> NDArray[np.int64]:
-    """Each frame's rank in its segment, from 1 for the highest activation: (frames,)."""
-    segments = segment_of_frames(boundaries)
-    return _places(np.lexsort((-activations, segments))) - boundaries[segments]
-
-
-def reading_order(
-    boundaries: NDArray[np.int64],
-    segment_scores: NDArray[np.floating[Any]],
-    ranks: NDArray[np.int64],
-) -> NDArray[np.int64]:
-    """Each frame's turn in a physician's reading of the study, from 1: (frames,).
-
-    A second look at one place is worth less than a first look at another. So every segment
-    that scores over a quarter shows its best frame before any segment shows a second.
-    """
-    worth = segment_scores[segment_of_frames(boundaries)] * _WORTH_OF_NEXT_FRAME ** (ranks - 1)
-    return _places(np.lexsort((ranks, -worth)))
-
-
-def _places(order: NDArray[np.intp]) -> NDArray[np.int64]:
-    """Where each frame comes in `order`, from 1."""
-    return np.argsort(order) + 1

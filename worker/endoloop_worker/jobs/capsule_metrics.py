@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_curve
 
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.readings import Segmentation, flag_threshold
 from endoloop.core.training.models.comparison import compare
 from endoloop.core.training.models.schemas import (
     CapsuleMetrics,
@@ -20,9 +19,9 @@ from endoloop.core.training.models.schemas import (
 )
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.methods import UNKNOWN
-from endoloop.methods.calibration import finding_score, threshold_for
+from endoloop.methods.calibration import finding_score, flag_threshold, threshold_for
 from endoloop.methods.metrics.detection import RankedStudy, coverage_at, score_segments
-from endoloop.methods.segments import rank_frames, reading_order
+from endoloop.methods.segments import Segmentation
 
 _LARGEST_K = 10
 
@@ -109,7 +108,6 @@ def _lesion_scores(studies: Sequence[ValidationStudy]) -> list[tuple[str, float]
 
 def _ranked(study: ValidationStudy) -> RankedStudy:
     found = study.reading
-    ranks = rank_frames(found.boundaries, np.asarray(found.activations))
-    order = reading_order(found.boundaries, np.asarray(found.scores), ranks)
+    ranks, order = found.ranks(), found.reading_order().argsort() + 1
     lesions = [(each.start_frame, each.end_frame) for each in study.labels.visible_lesions]
     return RankedStudy(found.boundaries, ranks, order, lesions)

@@ -12,7 +12,8 @@ from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress, part_of
 from endoloop.methods.calibration import UNCALIBRATED_THRESHOLD
 from endoloop.methods.metrics.detection import RankedStudy, coverage_at, recall_at, score_segments
-from endoloop.methods.segments import label_segments, rank_frames, reading_order, segment_of_frames
+from endoloop.methods.segments import Segmentation, label_segments, segment_of_frames
+from endoloop_worker.capsule.duplicates import near_duplicate_runs
 from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.reading import read_study
 from endoloop_worker.capsule.segmentation import segment_study
@@ -125,8 +126,9 @@ def segment_folder(
 def _read(model: SegmentClassifier, study: SegmentedStudy) -> Reading:
     boundaries = study.boundaries
     scores = read_study(model, study.features, boundaries)
-    ranks = rank_frames(boundaries, scores.activations)
-    order = reading_order(boundaries, scores.segment_scores, ranks)
+    look_alikes = near_duplicate_runs(study.features)
+    found = Segmentation(boundaries, look_alikes, scores.segment_scores, scores.activations)
+    ranks, order = found.ranks(), found.reading_order().argsort() + 1
     ranking = RankedStudy(boundaries, ranks, order, study.findings)
     return Reading(study, scores.segment_scores, ranking)
 

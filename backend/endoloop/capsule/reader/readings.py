@@ -1,9 +1,6 @@
 """Storing a model's reading of a study, and finding the one to show."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import delete, select, update
 
 from endoloop.capsule.reader.tables import ReadingRow, ReviewRow
@@ -11,24 +8,7 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
-from endoloop.methods.calibration import UNCALIBRATED_THRESHOLD
-
-
-@dataclass(frozen=True)
-class Segmentation:
-    boundaries: NDArray[np.int64]  # (segments + 1,)
-    look_alikes: NDArray[np.int64]  # (runs + 1,) the boundaries of runs of near-duplicates
-    scores: NDArray[np.floating] | None = None  # (segments,)
-    activations: NDArray[np.floating] | None = None  # (frames,)
-
-    def flags(self, model: ModelRow | None) -> NDArray[np.bool_]:
-        if model is None or self.scores is None:
-            return np.zeros(len(self.boundaries) - 1, dtype=np.bool_)
-        return self.scores >= flag_threshold(model.threshold)
-
-
-def flag_threshold(calibrated: float | None) -> float:
-    return UNCALIBRATED_THRESHOLD if calibrated is None else calibrated
+from endoloop.methods.segments import Segmentation as Segmentation
 
 
 def save(
