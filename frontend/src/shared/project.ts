@@ -24,6 +24,7 @@ export const projectQuery = (projectId: number) =>
     queryKey: ["projects", projectId],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}", { params: inProject(projectId) })),
+    meta: { news: ["changed"] },
   });
 
 /** Refetches the current project and every query keyed under it. */

@@ -2,13 +2,13 @@ import { Alert, Code } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 
 import type { Schemas } from "@/api/client";
+import { useWorkersOnline } from "@/shared/news/useNews";
 import { useIsAdmin } from "@/shared/session";
-
-import { useLacksWorker } from "./api";
 
 export function NoWorkerWarning({ kinds }: { kinds: Schemas["Job"]["kind"][] }) {
   const admin = useIsAdmin();
-  if (!useLacksWorker(kinds)) return null;
+  const online = useWorkersOnline();
+  if (kinds.every((kind) => online[kind === "decode" ? "media" : "model"] > 0)) return null;
   return (
     <Alert color="yellow" icon={<IconAlertTriangle />} title="No worker is online">
       Processing waits until one is.{" "}

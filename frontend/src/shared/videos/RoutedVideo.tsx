@@ -1,31 +1,72 @@
-import type { ReactNode } from "react";
+import { Stack } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
+import { Fragment, type ReactNode } from "react";
 import { useParams } from "react-router";
+
 import type { Schemas } from "@/api/client";
+import { mediaOf } from "@/api/media";
 import { EmptyState } from "@/shared/EmptyState";
+import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { Loaded } from "@/shared/Loaded";
+import { withdrawalOf } from "@/shared/news/feed";
+import { useMasks, useOnNews } from "@/shared/news/useNews";
 import { useNouns } from "@/shared/nouns";
 import { useProject } from "@/shared/project";
+import { useUser } from "@/shared/session";
+
 import { useVideo } from "./api";
 import { ListLink } from "./ListLink";
+import { NotReady } from "./NotReady";
 
-interface Props {
-  followsMask?: boolean;
-  children: (video: Schemas["Video"]) => ReactNode;
+type Video = Schemas["Video"];
+
+/** The video that the address names. Its children exist only while its pictures may be shown. */
+export function RoutedVideo({ children }: { children: (video: Video) => ReactNode }) {
+  const videoId = Number(useParams().videoId);
+  const query = useVideo(videoId);
+  const project = useProject();
+  const user = useUser();
+  const noun = useNouns().video;
+  const masks = useMasks();
+
+  // A short video's pictures are back before anyone has read why they went.
+  useOnNews(({ what, video_id, actor_id, actor_name }) => {
+    if (what !== "masked" || video_id !== videoId || actor_id === user.id) return;
+    const message = `${actor_name} has changed the mask of this ${noun}.`;
+    notifications.show({ message, autoClose: 8000 });
+  });
+
+  if (masks[videoId] === "erased") {
+    return (
+      <EmptyState title={`This ${noun} has been erased`} action={<ListLink />}>
+        An admin has deleted it, with all the work on it.
+      </EmptyState>
+    );
+  }
+  return (
+    <Loaded query={query}>
+      {(video) => {
+        if (video.project_id !== project.id) {
+          return <EmptyState title={`This project has no such ${noun}`} action={<ListLink />} />;
+        }
+        if (!video.has_pictures || withdrawalOf(masks, mediaOf(video))) {
+          return <WithoutPictures video={video} />;
+        }
+        return <Fragment key={`${video.id}.${video.mask_revision}`}>{children(video)}</Fragment>;
+      }}
+    </Loaded>
+  );
 }
 
-/** The video that the address names. */
-export function RoutedVideo({ followsMask = true, children }: Props) {
-  const project = useProject();
-  const nouns = useNouns();
+function WithoutPictures({ video }: { video: Video }) {
+  const state = video.frames === null ? "is not processed yet" : "is being masked";
   return (
-    <Loaded query={useVideo(Number(useParams().videoId), followsMask)}>
-      {(video) =>
-        video.project_id === project.id ? (
-          children(video)
-        ) : (
-          <EmptyState title={`This project has no such ${nouns.video}`} action={<ListLink />} />
-        )
-      }
-    </Loaded>
+    <EmptyState title={`“${video.name}” ${state}`} action={<ListLink />}>
+      <Stack>
+        It opens here once its pictures are made. Work on it is kept.
+        <NoWorkerWarning kinds={video.state === "processing" ? [video.job.kind] : []} />
+        {!video.has_pictures && <NotReady video={video} />}
+      </Stack>
+    </EmptyState>
   );
 }

@@ -1,32 +1,28 @@
 import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "@/api/client";
-import { pollInterval } from "@/shared/jobs/api";
+import type { Topic } from "@/shared/news/feed";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/Refusal";
 
 export const ofVideo = (videoId: number) => ({ path: { video_id: videoId } });
+
+const VIDEO_NEWS: Topic[] = ["changed", "erased", "job", "masked", "progress", "taken"];
 
 export const videosQuery = (projectId: number) =>
   queryOptions({
     queryKey: ["projects", projectId, "videos"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/videos", { params: inProject(projectId) })),
+    meta: { news: VIDEO_NEWS },
   });
 
-export function useVideos() {
-  return useQuery({
-    ...videosQuery(useProject().id),
-    refetchInterval: (query) => pollInterval(query.state.data),
-  });
-}
+export const useVideos = () => useQuery(videosQuery(useProject().id));
 
-/** While it has pictures it is polled for a new mask, unless `followsMask` is off. */
-export function useVideo(videoId: number, followsMask: boolean) {
+export function useVideo(videoId: number) {
   return useQuery({
     queryKey: ["projects", useProject().id, "videos", videoId],
     queryFn: () => unwrap(api.GET("/api/v1/videos/{video_id}", { params: ofVideo(videoId) })),
-    refetchInterval: ({ state: { data } }) =>
-      (followsMask || !data?.has_pictures) && pollInterval(data && [data]),
+    meta: { news: VIDEO_NEWS, videoId },
     // An earlier visit's would bring back pictures from before a mask.
     gcTime: 0,
   });

@@ -24,6 +24,7 @@ export function useImports() {
     queryKey: ["projects", id, "imports"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/imports", { params: inProject(id) })),
+    meta: { news: ["erased", "labelled"] },
   });
 }
 

@@ -1,17 +1,12 @@
-import { Stack } from "@mantine/core";
 import { clamp } from "@mantine/hooks";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { mediaOf, stillUrl } from "@/api/media";
-import { EmptyState } from "@/shared/EmptyState";
 import { clock } from "@/shared/format";
-import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { Loaded } from "@/shared/Loaded";
 import { useFootage } from "@/shared/player/useFootage";
 import { usePlayer } from "@/shared/player/usePlayer";
 import { useProject } from "@/shared/project";
-import { ListLink } from "@/shared/videos/ListLink";
-import { NotReady } from "@/shared/videos/NotReady";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 import { useFrameTimes, useMask } from "./api";
 import { Workbench } from "./Workbench";
@@ -22,31 +17,7 @@ interface Props {
 }
 
 export function MaskPage() {
-  // Following a colleague's new mask would throw away the one being drawn.
-  return (
-    <RoutedVideo followsMask={false}>
-      {(video) =>
-        video.has_pictures ? (
-          <Pictured key={`${video.id}.${video.mask_revision}`} video={video} />
-        ) : (
-          <Waiting video={video} />
-        )
-      }
-    </RoutedVideo>
-  );
-}
-
-function Waiting({ video }: Pick<Props, "video">) {
-  const title = video.frames === null ? "This video is not processed yet" : "The mask is saved";
-  return (
-    <EmptyState title={title} action={<ListLink />}>
-      <Stack>
-        Nobody can watch “{video.name}” until its pictures are made. You need not wait here.
-        <NoWorkerWarning kinds={video.state === "processing" ? [video.job.kind] : []} />
-        <NotReady video={video} />
-      </Stack>
-    </EmptyState>
-  );
+  return <RoutedVideo>{(video) => <Pictured video={video} />}</RoutedVideo>;
 }
 
 function Pictured({ video }: Pick<Props, "video">) {

@@ -1,9 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { BUSY_POLL_MS, IDLE_POLL_MS, isUnfinished, pollInterval } from "@/shared/jobs/api";
+import type { Topic } from "@/shared/news/feed";
+import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/Refusal";
+
+const ROUND_NEWS: Topic[] = ["changed", "erased", "job", "progress"];
 
 export function useRounds() {
   const { id } = useProject();
@@ -11,7 +14,7 @@ export function useRounds() {
     queryKey: ["projects", id, "rounds"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/rounds", { params: inProject(id) })),
-    refetchInterval: (query) => pollInterval(query.state.data),
+    meta: { news: ROUND_NEWS },
   });
 }
 
@@ -19,8 +22,7 @@ export function useRound(round_id: number) {
   return useQuery({
     queryKey: ["projects", useProject().id, "rounds", round_id],
     queryFn: () => unwrap(api.GET("/api/v1/rounds/{round_id}", { params: { path: { round_id } } })),
-    refetchInterval: ({ state }) =>
-      state.data && isUnfinished(state.data.job) ? BUSY_POLL_MS : false,
+    meta: { news: ROUND_NEWS },
   });
 }
 
@@ -30,7 +32,7 @@ export function useReadiness() {
     queryKey: ["projects", id, "round-readiness"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/round-readiness", { params: inProject(id) })),
-    refetchInterval: IDLE_POLL_MS,
+    meta: { news: ANY_CHANGE },
   });
 }
 
@@ -40,6 +42,7 @@ export function useEstimate(epochs: number) {
   return useQuery({
     queryKey: ["projects", id, "round-estimate", epochs],
     queryFn: () => unwrap(api.GET("/api/v1/projects/{project_id}/round-estimate", { params })),
+    meta: { news: ["job"] },
   });
 }
 
@@ -58,6 +61,7 @@ export function useRibbons(model_id: number) {
     queryKey: ["projects", useProject().id, "ribbons", model_id],
     queryFn: () =>
       unwrap(api.GET("/api/v1/models/{model_id}/ribbons", { params: { path: { model_id } } })),
+    meta: { news: ["changed", "confirmed", "erased", "masked"] },
   });
 }
 
@@ -82,5 +86,7 @@ export function usePickedClips(model_id: number) {
     queryKey: ["models", model_id, "clips"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/models/{model_id}/clips", { params: { path: { model_id } } })),
+    meta: { news: ANY_CHANGE },
+    gcTime: 0,
   });
 }

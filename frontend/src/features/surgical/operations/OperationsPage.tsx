@@ -36,7 +36,7 @@ export function OperationsPage() {
 }
 
 function Operations({ videos }: { videos: Schemas["Video"][] }) {
-  const { data, error } = useLabellingSummaries(videos);
+  const { data, error } = useLabellingSummaries();
   const summaries: Summaries = data ?? new Map();
   const unfinished = videos.filter((video) => video.state === "processing");
   return (
