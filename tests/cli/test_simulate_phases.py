@@ -1,18 +1,21 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from endoloop.cli.simulate.folders import encoding
+from endoloop.cli.simulate.overlap import require_apart
 from endoloop.formats.cholec80.folders import read_phase_file
 from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
+from endoloop.kit.errors import InputError
 from endoloop.methods import UNKNOWN
 from endoloop_worker.encoders.encoder import load_encoder
 from endoloop_worker.simulation import thorough
 from endoloop_worker.simulation.phases_paper import answer_totals
 from endoloop_worker.surgical.scoring import score_clips
 from endoloop_worker.training.stepping import Stepper
-from tests.support.footage import write_video
+from tests.support.footage import numbered_pictures, remuxed, write_frames, write_video
 
 COLOURS = {"Préparation": (200, 40, 40), "Dissection": (40, 200, 40), "Closure": (40, 40, 200)}
 FPS = 5
@@ -63,6 +66,24 @@ def test_test_labels_change_nothing_and_may_be_absent(simulate, tmp_path):
     shutil.rmtree(tmp_path / "test/phase_annotations")
     assert simulate("--strategy", "all").json["offline"] is None
     assert predictions() == with_labels
+
+
+def test_footage_in_both_folders_is_refused_under_any_name(simulate, tmp_path):
+    remuxed(tmp_path / "train/videos/video02.mp4", tmp_path / "test/videos/other.mkv")
+    outcome = simulate()
+    assert (outcome.status, outcome.stdout) == (1, "")
+    assert "other.mkv: the same footage as" in outcome.stderr
+    assert "video02.mp4" in outcome.stderr
+
+
+def test_a_folder_of_frames_is_known_by_its_pictures(tmp_path):
+    pictures = numbered_pictures(4)
+    study = write_frames(tmp_path / "train/study", pictures[:3])
+    require_apart([study], [write_frames(tmp_path / "test/study", pictures[1:])])
+    renamed = write_frames(tmp_path / "copy", pictures[:3], ["f1.jpg", "f2.jpg", "f3.jpg"])
+    for copy in (renamed, Path(shutil.make_archive(renamed, "zip", renamed))):
+        with pytest.raises(InputError, match="the same footage"):
+            require_apart([study], [copy])
 
 
 def test_errors_are_refused_where_no_one_is_asked(simulate):

@@ -77,6 +77,18 @@ def test_a_job_that_keeps_getting_lost_fails_with_a_reason(admin, video, claim, 
     assert job["failure"] == "Gave up after 3 attempts: its worker stopped answering."
 
 
+def test_clean_restarts_use_up_no_attempts(admin, installation, video, claim, lose_worker):
+    for _ in range(leases.MAX_ATTEMPTS):
+        lease = claim()
+        with installation.transaction() as db:
+            leases.requeue(db, leases.hold(db, lease))
+    for _ in range(leases.MAX_ATTEMPTS - 1):
+        claim()
+        lose_worker()
+    perform(installation, claim())
+    assert admin.get(f"/jobs/{video['job']['id']}")["state"] == "done"
+
+
 @pytest.mark.parametrize(("ending", "state"), [(SystemExit, "queued"), (OSError, "failed")])
 def test_only_a_stopped_worker_may_cut_a_job_off_any_number_of_times(
     admin, installation, video, monkeypatch, ending, state

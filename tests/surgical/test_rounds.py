@@ -144,6 +144,40 @@ def test_a_worse_model_waits_until_an_admin_activates_it(
     assert b"lstm" in admin.http.get(f"/models/{bad['id']}/weights").content[:5000]
 
 
+def test_no_model_is_scored_on_a_video_that_it_has_learned(
+    admin, surgical, labelled, add_ready, finish_round
+):
+    moved, fresh = add_ready(surgical, "moved"), add_ready(surgical, "fresh", split="validation")
+    admin.import_phases(surgical, moved, RUNS)
+    first = finish_round(surgical)["model"]
+    admin.patch(f"/videos/{moved['id']}", {"split": "validation"})
+    second = finish_round(surgical)["model"]
+    assert second["validation_video_ids"] == second["uncompared_video_ids"] == [moved["id"]]
+    assert (second["comparison"], second["active"]) == (None, True)
+
+    admin.post(f"/models/{first['id']}/activation")
+    admin.import_phases(surgical, fresh, RUNS)
+    third = finish_round(surgical)["model"]
+    assert third["validation_video_ids"] == [moved["id"], fresh["id"]]
+    assert (third["comparison"]["videos"], third["uncompared_video_ids"]) == (1, [moved["id"]])
+
+
+def test_a_masked_validation_video_keeps_its_ribbon(
+    admin, surgical, labelled, add_ready, finish_round, run_jobs
+):
+    validation = add_ready(surgical, "validation", split="validation")
+    admin.import_phases(surgical, validation, RUNS)
+    ribbons = f"/models/{finish_round(surgical)['model']['id']}/ribbons"
+    (before,) = admin.get(ribbons)
+    mask = {"revision": 0, "regions": [], "blanks": [{"start_frame": 0, "end_frame": 4}]}
+    admin.put(f"/videos/{validation['id']}/mask", mask)
+    assert admin.get(ribbons) == [
+        before | {"is_masked_since": True, "online": [], "whole_video": []}
+    ]
+    run_jobs()
+    assert not admin.get(ribbons)[0]["is_masked_since"]  # The active model has seen it again.
+
+
 @pytest.mark.parametrize("strategy", ["entropy", "embedding"])
 def test_other_scores_pick_other_clips(
     admin, surgical, labelled, add_ready, operation, finish_round, configure, strategy

@@ -1781,7 +1781,7 @@ export interface components {
         };
         /**
          * Comparison
-         * @description Against the model that was active, on the same validation labels: accuracy, or AUC.
+         * @description Against the model that was active, on videos that neither has learned: accuracy, or AUC.
          */
         Comparison: {
             /** Against Version */
@@ -2472,6 +2472,16 @@ export interface components {
             erased_video_ids: number[];
             /** Validation Video Ids */
             validation_video_ids: number[];
+            /**
+             * Unmeasured Video Ids
+             * @description Validation videos left out of `metrics` and `comparison`, because its encoder had learned them or another video of their patient.
+             */
+            unmeasured_video_ids: number[];
+            /**
+             * Uncompared Video Ids
+             * @description Those of `validation_video_ids` left out of `comparison`, because the model that was active had learned them or their patient. If that is all, `comparison` is null.
+             */
+            uncompared_video_ids: number[];
             /**
              * Metrics
              * @description On the validation videos; null until one of them has labels.
@@ -3369,6 +3379,11 @@ export interface components {
             video_name: string;
             /** Frames */
             frames: number;
+            /**
+             * Is Masked Since
+             * @description A new mask took the predictions away, so both of their tracks are empty.
+             */
+            is_masked_since: boolean;
             /** Truth */
             truth: components["schemas"]["Span"][];
             /** Online */

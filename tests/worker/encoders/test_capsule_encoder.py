@@ -3,8 +3,9 @@ import pytest
 import timm
 import torch
 
+from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.encoders.colours import HUES, colour_profile
-from endoloop_worker.encoders.encoder import CapsuleEncoder, load_encoder
+from endoloop_worker.encoders.encoder import load_encoder
 from endoloop_worker.encoders.textures import strongest_textures
 
 RED, GREEN, BLUE = 0, HUES // 3, 2 * HUES // 3

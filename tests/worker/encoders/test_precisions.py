@@ -10,8 +10,9 @@ import torch
 from torch import nn
 
 from endoloop.kit.errors import InputError
+from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.encoders.blocking import block_steps
-from endoloop_worker.encoders.encoder import CapsuleEncoder, Encoder, load_encoder
+from endoloop_worker.encoders.encoder import Encoder, load_encoder
 from endoloop_worker.encoders.fusion import fuse_steps
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.encoders.steps import HalvingMaximum, as_steps, steps_of

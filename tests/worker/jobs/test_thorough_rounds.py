@@ -39,7 +39,11 @@ def test_a_thorough_round_makes_the_encoder_that_later_work_uses(
         (tmp_path / name).write_bytes(downloaded.content)
     assert load_encoder(str(tmp_path)).version == tuned["encoder_version"]
 
-    assert finish_round(surgical)["model"]["encoder_version"] == tuned["encoder_version"]
+    admin.import_phases(surgical, later, [(0, 20, 0), (20, 40, 3)])
+    admin.patch(f"/videos/{video['id']}", {"split": "validation"})
+    heir = finish_round(surgical)["model"]
+    assert heir["encoder_version"] == tuned["encoder_version"]
+    assert (heir["metrics"], heir["unmeasured_video_ids"]) == (None, [video["id"]])
     admin.post(f"/models/{pretrained['id']}/activation")
     assert finish_round(surgical)["model"]["encoder_version"] == pretrained["encoder_version"]
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import cv2
 import numpy as np
@@ -15,13 +15,11 @@ from endoloop.kit.settings import Precision
 from endoloop.media.pictures import Size
 from endoloop_worker.encoders.blocking import block_steps, is_blocking_quicker
 from endoloop_worker.encoders.calibration import calibrate, calibration_pictures
-from endoloop_worker.encoders.colours import colour_profile
 from endoloop_worker.encoders.fusion import can_fuse, fuse_steps
 from endoloop_worker.encoders.hardware import best_device, choose_precision
 from endoloop_worker.encoders.int8 import quantise_steps
 from endoloop_worker.encoders.sizes import input_size
 from endoloop_worker.encoders.steps import as_steps
-from endoloop_worker.encoders.textures import MiddleStage, strongest_textures, texture_size
 from endoloop_worker.encoders.weights import load_pretrained
 
 Footage = Literal["surgical", "capsule"]
@@ -61,6 +59,11 @@ class Encoder:
             (block_steps if is_blocking_quicker(self._float_type) else fuse_steps)(self._network)
         self.version = f"{config['architecture']}-{digest.hexdigest()[:12]}-{precision}"
 
+    @classmethod
+    def load(cls, name: str, precision: Precision = "auto") -> Self:
+        """`name` is a timm model's, or a folder with its config.json and model.safetensors."""
+        return cls(load_pretrained(name), precision)
+
     @torch.inference_mode()
     def encode(self, pictures: Sequence[NDArray[np.uint8]]) -> NDArray[np.float16]:
         """RGB pictures of any size, each (rows, columns, 3) -> (pictures, width)."""
@@ -97,29 +100,12 @@ class Encoder:
         return normalised.to(self._float_type).permute(0, 3, 1, 2)
 
 
-class CapsuleEncoder(Encoder):
-    """The colour profile, then the network's middle-stage textures."""
-
-    _RECIPE = "colour profile, strongest middle-stage textures"
-
-    def _input_size(self, timm_model: Any) -> Size:
-        return texture_size(timm_model)
-
-    def _part_to_run(self, timm_model: nn.Module) -> nn.Module:
-        return MiddleStage(timm_model)
-
-    def _features(self, pictures: Sequence[NDArray[np.uint8]]) -> torch.Tensor:
-        textures = strongest_textures(super()._features(pictures)).cpu()
-        colours = np.stack([colour_profile(picture) for picture in pictures])
-        return torch.cat([torch.from_numpy(colours).float(), textures], dim=1)
-
-
 def load_encoder(
     name: str, footage: Footage = "surgical", precision: Precision = "auto"
 ) -> Encoder:
-    """`name` is a timm model's name, or a folder with its config.json and model.safetensors."""
-    kind = CapsuleEncoder if footage == "capsule" else Encoder
-    return kind(load_pretrained(name), precision)
+    from endoloop_worker.capsule.encoder import CapsuleEncoder
+
+    return (CapsuleEncoder if footage == "capsule" else Encoder).load(name, precision)
 
 
 def _digest(network: nn.Module, preprocessing: str) -> "hashlib._Hash":

@@ -9,9 +9,10 @@ from endoloop.core.training.models import service as models
 from endoloop.core.training.models.cleanup import clear_unused
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
-from endoloop.core.videos.service import list_decoded, list_with_pictures
+from endoloop.core.videos.service import list_decoded, list_videos, list_with_pictures
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction, now
+from endoloop.methods.held_out import HeldOut, hold_out
 from endoloop_worker.jobs import finetuning
 from endoloop_worker.jobs.encoding import Encoding, load_encoding
 from endoloop_worker.jobs.features import lacks_features, load_features
@@ -45,7 +46,10 @@ def run(job: RunningJob) -> None:
     features = load_features(job, encoding, video_ids, job.stage("Encoding", spent, encoded))
 
     while True:
-        training = TrainingRun(job, features, encoded)
+        with job.reading() as db:
+            active = models.active_model(db, project.id)
+            held_out = _hold_out(db, db.get_one(RoundRow, row.id), encoding, active)
+        training = TrainingRun(job, features, active, held_out, encoded)
         with suppress(_VideoDeletedError), job.unless_deleted(*features):
             labels_as_of = now()
             _publish(training, encoding, LOOPS[project.kind].train(training), labels_as_of)
@@ -55,6 +59,18 @@ def run(job: RunningJob) -> None:
             return
         with job.reading() as db:
             features = {video.id: features[video.id] for video in training.videos(db)}
+
+
+def _hold_out(
+    db: Transaction, row: RoundRow, encoding: Encoding, active: ModelRow | None
+) -> HeldOut:
+    videos = list_videos(db, row.project)
+    return hold_out(
+        [video.id for video in videos if video.split == "validation"],
+        {video.id: video.patient_code for video in videos},
+        learned_by_new=_encoder_video_ids(db, row, encoding),
+        learned_by_active=active.learned_video_ids if active else (),
+    )
 
 
 def _publish(
@@ -67,7 +83,7 @@ def _publish(
         used = {*trained.training_video_ids, *trained.validation_video_ids, *row.tuned_on_video_ids}
         if not used <= {video.id for video in videos}:
             raise _VideoDeletedError
-        row.model = _store(db, row, encoding, trained, labels_as_of)
+        row.model = _store(db, row, encoding, trained, training.held_out, labels_as_of)
         is_worse = trained.comparison and trained.comparison.after < trained.comparison.before
         if not is_worse:
             latecomers = [each for each in videos if each.id not in training.features]
@@ -78,7 +94,12 @@ def _publish(
 
 
 def _store(
-    db: Transaction, row: RoundRow, encoding: Encoding, trained: Trained, labels_as_of: datetime
+    db: Transaction,
+    row: RoundRow,
+    encoding: Encoding,
+    trained: Trained,
+    held_out: HeldOut,
+    labels_as_of: datetime,
 ) -> ModelRow:
     model = ModelRow(
         project_id=row.project_id,
@@ -93,8 +114,10 @@ def _store(
         minutes=trained.minutes,
         comparison=trained.comparison.model_dump() if trained.comparison else None,
         training_video_ids=trained.training_video_ids,
-        encoder_video_ids=row.tuned_on_video_ids or _inherited_video_ids(db, encoding),
+        encoder_video_ids=_encoder_video_ids(db, row, encoding),
         validation_video_ids=trained.validation_video_ids,
+        unmeasured_video_ids=sorted(held_out.validation - held_out.measured),
+        uncompared_video_ids=sorted(set(trained.validation_video_ids) - held_out.compared),
         phase_ids=trained.phase_ids,
         lesion_types=trained.lesion_types,
         threshold=trained.threshold,
@@ -105,7 +128,7 @@ def _store(
     return model
 
 
-def _inherited_video_ids(db: Transaction, encoding: Encoding) -> list[int]:
-    """Those of an earlier model with the same encoder. The pretrained one has none."""
+def _encoder_video_ids(db: Transaction, row: RoundRow, encoding: Encoding) -> list[int]:
+    """A quick round inherits those of an earlier model. The pretrained encoder has none."""
     alike = select(ModelRow.encoder_video_ids).filter_by(tuned_encoder=encoding.tuned_encoder)
-    return db.scalar(alike.limit(1)) or []
+    return row.tuned_on_video_ids or db.scalar(alike.limit(1)) or []

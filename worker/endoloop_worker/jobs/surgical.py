@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.core.training.models.service import active_model
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -61,10 +60,12 @@ def train(run: TrainingRun) -> Trained:
         settings = TrainingSettings(clip_length=project.clip_length, seed=run.round(db).seed)
         phase_ids = [phase.id for phase in project.phases]
         answers, minutes = count_effort(db, project.id)
-        training, truth = training_phases(db, videos), _validation_phases(db, videos)
-        active = active_model(db, project.id)
+        training = training_phases(db, videos)
+        truth = _validation_phases(db, [v for v in videos if v.id in run.held_out.measured])
         before = {
-            video.id: predictions.load(db, video, active) for video in videos if video.id in truth
+            video.id: predictions.load(db, video, run.active)
+            for video in videos
+            if video.id in truth and video.id in run.held_out.compared
         }
 
     operations = [LabelledOperation(run.features[each], training[each]) for each in training]
@@ -99,7 +100,7 @@ def train(run: TrainingRun) -> Trained:
         training_video_ids=list(training),
         validation_video_ids=list(truth),
         metrics=surgical_metrics.measure(truth, after, phase_ids),
-        comparison=surgical_metrics.compare_with(active, truth, before, after),
+        comparison=surgical_metrics.compare_with(run.active, truth, before, after),
         phase_ids=phase_ids,
     )
 

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+
+from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.models.schemas import CapsuleMetrics, Comparison, SurgicalMetrics
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
@@ -15,16 +18,34 @@ from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.progress import Progress
+from endoloop.methods.held_out import HeldOut
 from endoloop_worker.jobs.features import Features
 from endoloop_worker.runtime.job import RunningJob
+from endoloop_worker.training.schedule import Schedule
 
 PublishVideo = Callable[[Transaction, VideoRow], None]
+TuningLabels = dict[int, list[NDArray[Any]]]
+"""By video id. Only the kind knows what the arrays mean."""
+
+
+@dataclass(frozen=True)
+class TuningRun:
+    project: ProjectRow
+    labels: dict[Path, list[NDArray[Any]]]
+    """By the video's pack of stills."""
+    pretrained: str
+    schedule: Schedule
+    checkpoints: Path
+    out: Path
+    report: Progress
 
 
 @dataclass(frozen=True)
 class TrainingRun:
     job: RunningJob
     features: dict[int, Features]
+    active: ModelRow | None
+    held_out: HeldOut
     spent: float
     """The share of the job's time that fine-tuning and encoding took."""
 

@@ -8,6 +8,7 @@ from endoloop.cli.evaluate import score_files
 from endoloop.cli.options import load_settings
 from endoloop.cli.output import progress_bar
 from endoloop.cli.simulate.options import prepare_output
+from endoloop.cli.simulate.overlap import require_apart
 from endoloop.formats.cholec80.folders import (
     PHASE_FILE_ENDING,
     find_phase_files,
@@ -29,6 +30,7 @@ class Folders:
 
     def __init__(self, train: Path, test: Path, out: Path, sample_rate: float, cache: Path) -> None:
         self.labels, self.test_videos = training_labels(train), _videos(test)
+        require_apart(self.labels, self.test_videos.values())
         self.videos = [*self.labels, *self.test_videos.values()]
         self.out, self.sample_rate = out, sample_rate
         self._test, self._cache = test, cache

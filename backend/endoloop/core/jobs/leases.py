@@ -60,8 +60,9 @@ def hold(db: Transaction, lease: Lease) -> JobRow:
 
 def give_back(db: Transaction, job: JobRow, cause: str) -> None:
     """Let a job that was cut off start again, unless that keeps happening."""
-    if job.attempts >= MAX_ATTEMPTS:
-        finish(job, "failed", f"Gave up after {job.attempts} attempts: {cause}.")
+    job.lost_attempts += 1
+    if job.lost_attempts >= MAX_ATTEMPTS:
+        finish(job, "failed", f"Gave up after {job.lost_attempts} attempts: {cause}.")
     else:
         requeue(db, job)
 

@@ -34,6 +34,8 @@ class JobRow(Row):
     failure: Mapped[str | None]
     attempts: Mapped[int] = mapped_column(default=0)
     """Also the lease: only the worker whose claim set this number may publish."""
+    lost_attempts: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Those that ended in a crash or in silence. Stopping a worker loses none."""
     lease_ends_at: Mapped[datetime | None]
     host: Mapped[str | None]
     worker: Mapped[str | None]

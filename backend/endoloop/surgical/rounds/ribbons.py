@@ -1,5 +1,8 @@
 """Truth against prediction, along each validation operation."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
@@ -7,32 +10,28 @@ from endoloop.kit.db import Transaction
 from endoloop.surgical.labels import predictions
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.spans import for_every_frame, spans_of
+from endoloop.surgical.queue.schemas import Span
 from endoloop.surgical.rounds.schemas import Ribbon
 
 
 def list_ribbons(db: Transaction, model: ModelRow) -> list[Ribbon]:
-    ribbons = []
-    for video_id in model.validation_video_ids:
-        video = db.get(VideoRow, video_id)
-        if video is None or (predicted := predictions.load(db, video, model)) is None:
-            continue
-        index = frame_index(db.storage, video)
-        truth, online, whole_video = (
-            spans_of(video.project, for_every_frame(index, phases))
-            for phases in (
-                OperationLabels(db, video).known(),
-                predicted.online,
-                predicted.whole_video,
-            )
-        )
-        ribbons.append(
-            Ribbon(
-                video_id=video.id,
-                video_name=video.name,
-                frames=index.frames,
-                truth=truth,
-                online=online,
-                whole_video=whole_video,
-            )
-        )
-    return ribbons
+    """Only erased videos are left out."""
+    videos = [db.get(VideoRow, video_id) for video_id in model.validation_video_ids]
+    return [_ribbon(db, video, model) for video in videos if video]
+
+
+def _ribbon(db: Transaction, video: VideoRow, model: ModelRow) -> Ribbon:
+    index, predicted = frame_index(db.storage, video), predictions.load(db, video, model)
+
+    def track(phases: NDArray[np.integer]) -> list[Span]:
+        return spans_of(video.project, for_every_frame(index, phases))
+
+    return Ribbon(
+        video_id=video.id,
+        video_name=video.name,
+        frames=index.frames,
+        is_masked_since=predicted is None,
+        truth=track(OperationLabels(db, video).known()),
+        online=track(predicted.online) if predicted else [],
+        whole_video=track(predicted.whole_video) if predicted else [],
+    )

@@ -70,7 +70,7 @@ class CapsuleMetrics(Schema):
 
 
 class Comparison(Schema):
-    """Against the model that was active, on the same validation labels: accuracy, or AUC."""
+    """Against the model that was active, on videos that neither has learned: accuracy, or AUC."""
 
     against_version: int
     before: float
@@ -99,6 +99,14 @@ class Model(Schema):
     encoder_video_ids: list[int] = Field(description="That its encoder was fine-tuned on.")
     erased_video_ids: list[int] = Field(description="Those of both that have since been erased.")
     validation_video_ids: list[int]
+    unmeasured_video_ids: list[int] = Field(
+        description="Validation videos left out of `metrics` and `comparison`, because its encoder "
+        "had learned them or another video of their patient."
+    )
+    uncompared_video_ids: list[int] = Field(
+        description="Those of `validation_video_ids` left out of `comparison`, because the model "
+        "that was active had learned them or their patient. If that is all, `comparison` is null."
+    )
     metrics: SurgicalMetrics | CapsuleMetrics | None = Field(
         description="On the validation videos; null until one of them has labels."
     )

@@ -28,6 +28,10 @@ class ModelRow(Row):
     encoder_video_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
     """Those that its encoder was fine-tuned on, in this round or an earlier one."""
     validation_video_ids: Mapped[list[int]] = mapped_column(JSON)
+    unmeasured_video_ids: Mapped[list[int]] = mapped_column(JSON, default=list, server_default="[]")
+    """Validation videos that its encoder had learned."""
+    uncompared_video_ids: Mapped[list[int]] = mapped_column(JSON, default=list, server_default="[]")
+    """Those that measured it, but that the model active until then had learned."""
     phase_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
     """The phase of each of a surgical model's outputs."""
     lesion_types: Mapped[list[str]] = mapped_column(JSON, default=list)
