@@ -63,7 +63,8 @@ def test_signing_needs_a_physician_a_whole_report_and_an_acknowledgement(
     admin, physician, video, path
 ):
     def refusal(client=physician, fingerprint=None, **assessment):
-        current = physician.put(f"{path}/assessment", ASSESSMENT | assessment)["fingerprint"]
+        client.post(f"{path}/takeover")
+        current = client.put(f"{path}/assessment", ASSESSMENT | assessment)["fingerprint"]
         return client.refusal("POST", f"{path}/reports", {"fingerprint": fingerprint or current})[1]
 
     physician.add_finding(video, 3)

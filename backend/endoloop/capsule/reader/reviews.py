@@ -1,15 +1,19 @@
 """The work on a study: who has it, on which reading, and what they have looked at."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import select
 
 from endoloop.capsule.reader.readings import best_reading
 from endoloop.capsule.reader.schemas import Landmarks, Looking
 from endoloop.capsule.reader.tables import ReadingRow, ReviewRow
 from endoloop.core.accounts.tables import UserRow
-from endoloop.core.videos.service import check_ranges, eligible_assignee
+from endoloop.core.videos.service import can_work_in, check_ranges, eligible_assignee
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, ForbiddenError, NotFoundError
+from endoloop.kit.revisions import Seen
 from endoloop.methods.ranges import ranges_where
 from endoloop.methods.segments import frames_in
 
@@ -18,20 +22,67 @@ def find_review(db: Transaction, video: VideoRow) -> ReviewRow | None:
     return db.scalar(select(ReviewRow).where(ReviewRow.video_id == video.id))
 
 
-def work_on(
-    db: Transaction, video: VideoRow, by: UserRow, reading: ReadingRow | None = None
-) -> ReviewRow:
-    """The review, locked and open for changes. If this starts it, it stays on `reading`."""
+def holder_of(video: VideoRow, review: ReviewRow | None) -> UserRow | None:
+    """Its assignee, or else whoever began it, for as long as they can work in the project."""
+    if review and review.is_signed:
+        return review.reviewer
+    people = (video.assignee, review.reviewer if review else None)
+    return next((each for each in people if each and can_work_in(video.project, each)), None)
+
+
+def reviewer_of(video: VideoRow, review: ReviewRow | None) -> UserRow | None:
+    """The holder, once the work has begun."""
+    return holder_of(video, review) if review and review.reviewer else None
+
+
+@contextmanager
+def holding(db: Transaction, video: VideoRow, by: UserRow) -> Iterator[ReviewRow]:
+    """The review, locked and open for its holder's changes. A free one becomes the caller's."""
+    review = _open(db, video)
+    holder = holder_of(video, review)
+    if holder and holder.id != by.id:
+        raise ForbiddenError(f"This study is with {holder.name}. To change it, take it over.")
+    review.reviewer = by
+    yield review
+    if review.reviewer:
+        review.reading = review.reading or best_reading(db, video)
+
+
+def _open(db: Transaction, video: VideoRow) -> ReviewRow:
     db.lock(video)
-    review = find_review(db, video) or db.insert(ReviewRow(video_id=video.id))
+    review = find_review(db, video) or db.insert(ReviewRow(video=video))
     if review.is_signed:
         raise ConflictError("This study's report is signed. Amend it to make changes.")
-    review.reading = review.reading or reading or best_reading(db, video)
     # A new mask discards the readings under a physician, whose last verdicts are still to come.
-    if review.reading is None and not video.mask_revision:
+    if not (review.reading_id or video.mask_revision or best_reading(db, video)):
         raise ConflictError(f"“{video.name}” has not been processed yet.")
-    review.reviewer = by
     return review
+
+
+def take(db: Transaction, video: VideoRow, by: UserRow) -> UserRow | None:
+    """Returns who held it."""
+    review = _open(db, video)
+    holder = holder_of(video, review)
+    hand_to(review, by)
+    return holder
+
+
+def hand_to(review: ReviewRow, holder: UserRow | None) -> None:
+    """The work stays. With no holder, the study follows the active model again."""
+    review.video.assignee = review.reviewer = holder
+    if holder is None:
+        review.reading = None
+
+
+def assign(db: Transaction, video: VideoRow, assignee_id: int | None, by: UserRow) -> None:
+    db.lock(video)
+    review = find_review(db, video)
+    holder = holder_of(video, review)
+    if by.role != "admin" and not {holder and holder.id, assignee_id} <= {None, by.id}:
+        raise ForbiddenError("Only an admin can change another physician's assignments.")
+    video.assignee = eligible_assignee(db, video.project, assignee_id)
+    if review and review.reviewer and not review.is_signed:
+        hand_to(review, video.assignee)
 
 
 def get_reading(db: Transaction, video: VideoRow, reading_id: int) -> ReadingRow:
@@ -41,11 +92,12 @@ def get_reading(db: Transaction, video: VideoRow, reading_id: int) -> ReadingRow
     return reading
 
 
-def record_looking(db: Transaction, video: VideoRow, looking: Looking, by: UserRow) -> None:
+def record_looking(db: Transaction, review: ReviewRow, looking: Looking) -> None:
+    video = review.video
     check_ranges(video, [*looking.seen, (looking.place.frame, looking.place.frame + 1)])
     is_discarded = video.mask_revision and db.get(ReadingRow, looking.reading_id) is None
     reading = None if is_discarded else get_reading(db, video, looking.reading_id)
-    review = work_on(db, video, by, reading)
+    review.reading = review.reading or reading
     frames = video.frames or 0
     # A black frame shows nothing, and its blank may be lifted.
     displayed = frames_in(looking.seen, frames) & ~frames_in(video.blanks, frames)
@@ -54,18 +106,9 @@ def record_looking(db: Transaction, video: VideoRow, looking: Looking, by: UserR
     review.seconds = max(review.seconds, looking.seconds)
 
 
-def set_landmarks(db: Transaction, video: VideoRow, landmarks: Landmarks, by: UserRow) -> None:
-    check_ranges(video, [(mark.frame, mark.frame + 1) for _, mark in landmarks if mark])
-    work_on(db, video, by).landmarks = landmarks.model_dump()
-
-
-def put_back(db: Transaction, video: VideoRow, by: UserRow) -> None:
-    review = work_on(db, video, by)
-    review.reading = review.reviewer = None
-
-
-def assign(db: Transaction, video: VideoRow, assignee_id: int | None, by: UserRow) -> None:
-    db.lock(video)
-    if by.role != "admin" and not {video.assignee_id, assignee_id} <= {None, by.id}:
-        raise ForbiddenError("Only an admin can change another physician's assignments.")
-    video.assignee = eligible_assignee(db, video.project, assignee_id)
+def set_landmarks(review: ReviewRow, landmarks: Landmarks, seen: Seen) -> None:
+    check_ranges(review.video, [(mark.frame, mark.frame + 1) for _, mark in landmarks if mark])
+    if landmarks != Landmarks(**review.landmarks):
+        seen.require(review.landmarks_revision, "the landmarks")
+        review.landmarks = landmarks.model_dump()
+        review.landmarks_revision += 1

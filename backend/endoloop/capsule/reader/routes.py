@@ -1,9 +1,10 @@
 from uuid import UUID
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter
 
 from endoloop.capsule.access import CapsuleProject, VisibleStudy
 from endoloop.capsule.reader import reviews, service, verdicts
+from endoloop.capsule.reader.access import HeldReview
 from endoloop.capsule.reader.schemas import (
     Assignment,
     Landmarks,
@@ -15,10 +16,11 @@ from endoloop.capsule.reader.schemas import (
     ReviewTarget,
     StudyStatus,
 )
-from endoloop.core.accounts.access import Physician, require_author
+from endoloop.core.accounts.access import Physician
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
 from endoloop.core.videos.service import list_decoded
+from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["reading"])
@@ -35,7 +37,10 @@ def list_studies(project: CapsuleProject, db: Db) -> list[StudyStatus]:
     "/studies/{video_id}/assignment", status_code=204, dependencies=[recorded("assign_study")]
 )
 def assign_study(study: VisibleStudy, assignment: Assignment, physician: Physician, db: Db) -> None:
-    """A physician may take a free study or give up their own; an admin may assign any."""
+    """A physician may take a free study or give up their own; an admin may assign any.
+
+    A review that has begun goes with it.
+    """
     reviews.assign(db, study, assignment.assignee_id, by=physician)
     audit.note(db, detail=study.assignee.name if study.assignee else "nobody")
 
@@ -50,68 +55,65 @@ def get_reading(study: VisibleStudy, reading_id: Id, db: Db) -> Reading:
     return service.describe_reading(db, reviews.get_reading(db, study, reading_id))
 
 
+@router.post("/studies/{video_id}/takeover", status_code=204, dependencies=[recorded("take_study")])
+def take_study(study: VisibleStudy, physician: Physician, db: Db) -> None:
+    """Become the review's holder, whoever has it. All work is kept."""
+    former = reviews.take(db, study, by=physician)
+    if former and former.id != physician.id:
+        audit.note(db, detail=f"from {former.name}")
+
+
 @router.put("/studies/{video_id}/review", status_code=204, dependencies=[recorded("move_review")])
-def move_review(study: VisibleStudy, target: ReviewTarget, physician: Physician, db: Db) -> None:
+def move_review(review: HeldReview, target: ReviewTarget, db: Db) -> None:
     """Move the review to another reading. Verdicts are kept."""
-    reading = reviews.get_reading(db, study, target.reading_id)
-    reviews.work_on(db, study, by=physician).reading = reading
+    review.reading = reviews.get_reading(db, review.video, target.reading_id)
 
 
 @router.delete(
     "/studies/{video_id}/review", status_code=204, dependencies=[recorded("put_study_back")]
 )
-def put_study_back(study: VisibleStudy, physician: Physician, db: Db) -> None:
-    """Make the study ready again, so that it follows the active model. All work is kept."""
-    reviews.put_back(db, study, by=physician)
+def put_study_back(review: HeldReview) -> None:
+    """Free the study, which then follows the active model. All work is kept."""
+    reviews.hand_to(review, None)
 
 
 @router.post(
-    "/studies/{video_id}/looking",
-    status_code=204,
-    dependencies=[Depends(require_author), recorded("view_reading")],
+    "/studies/{video_id}/looking", status_code=204, dependencies=[recorded("view_reading")]
 )
-def record_looking(study: VisibleStudy, looking: Looking, physician: Physician, db: Db) -> None:
+def record_looking(review: HeldReview, looking: Looking, db: Db) -> None:
     """Add to the frames that were really displayed. The first call starts the review."""
-    reviews.record_looking(db, study, looking, by=physician)
+    reviews.record_looking(db, review, looking)
 
 
 @router.put(
-    "/studies/{video_id}/findings/{key}",
-    status_code=204,
-    dependencies=[Depends(require_author), recorded("save_finding")],
+    "/studies/{video_id}/findings/{key}", status_code=204, dependencies=[recorded("save_finding")]
 )
 def put_finding(
-    study: VisibleStudy, key: UUID, finding: NewFinding, physician: Physician, db: Db
+    review: HeldReview, key: UUID, finding: NewFinding, seen: SeenRevision, db: Db
 ) -> None:
     """Confirm a flag, add what the model missed, or change the finding with this key."""
-    verdicts.put_finding(db, study, key, finding, by=physician)
+    verdicts.put_finding(db, review, key, finding, seen)
 
 
 @router.put(
     "/studies/{video_id}/dismissals/{key}",
     status_code=204,
-    dependencies=[Depends(require_author), recorded("dismiss_frames")],
+    dependencies=[recorded("dismiss_frames")],
 )
-def dismiss_frames(
-    study: VisibleStudy, key: UUID, dismissal: NewDismissal, physician: Physician, db: Db
-) -> None:
-    verdicts.dismiss(db, study, key, dismissal, by=physician)
+def dismiss_frames(review: HeldReview, key: UUID, dismissal: NewDismissal, db: Db) -> None:
+    verdicts.dismiss(db, review, key, dismissal)
 
 
 @router.delete(
-    "/studies/{video_id}/verdicts/{key}",
-    status_code=204,
-    dependencies=[Depends(require_author), recorded("remove_verdict")],
+    "/studies/{video_id}/verdicts/{key}", status_code=204, dependencies=[recorded("remove_verdict")]
 )
-def remove_verdict(study: VisibleStudy, key: UUID, physician: Physician, db: Db) -> None:
-    """Take back a finding or a dismissal."""
-    verdicts.remove(db, study, key, by=physician)
+def remove_verdict(review: HeldReview, key: UUID, seen: SeenRevision, db: Db) -> None:
+    """Take back a finding or a dismissal. Only findings have revisions."""
+    verdicts.remove(db, review, key, seen)
 
 
 @router.put(
-    "/studies/{video_id}/landmarks",
-    status_code=204,
-    dependencies=[Depends(require_author), recorded("set_landmarks")],
+    "/studies/{video_id}/landmarks", status_code=204, dependencies=[recorded("set_landmarks")]
 )
-def set_landmarks(study: VisibleStudy, landmarks: Landmarks, physician: Physician, db: Db) -> None:
-    reviews.set_landmarks(db, study, landmarks, by=physician)
+def set_landmarks(review: HeldReview, landmarks: Landmarks, seen: SeenRevision) -> None:
+    reviews.set_landmarks(review, landmarks, seen)

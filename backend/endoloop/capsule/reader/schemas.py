@@ -27,7 +27,8 @@ class StudyStatus(Schema):
     calibrated: bool = Field(description="Whether validation findings set the flag threshold.")
     segments: int
     flagged: int
-    reviewer: Person | None
+    reviewer: Person | None = Field(description="Who is reading it, or signed it.")
+    holder: Person | None = Field(description="Who is reading it, or is to. No one else writes.")
     lesions: int
     frames_seen: int
 
@@ -62,6 +63,7 @@ class NewFinding(Schema):
 class Finding(NewFinding):
     key: UUID
     source: VerdictSource
+    revision: int = Field(description="One more with each change or removal; 0 names a new one.")
 
 
 class NewDismissal(Schema):
@@ -118,6 +120,7 @@ class Review(StudyStatus):
     dismissals: list[Dismissal]
     seen: Ranges
     landmarks: Landmarks
+    landmarks_revision: int = Field(description="One more with each change.")
     place: Place | None
     seconds: float
 

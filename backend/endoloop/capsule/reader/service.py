@@ -8,7 +8,7 @@ import numpy as np
 
 from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.reviews import find_review
+from endoloop.capsule.reader.reviews import find_review, holder_of, reviewer_of
 from endoloop.capsule.reader.schemas import (
     Dismissal,
     Finding,
@@ -40,10 +40,10 @@ def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
     pinned = review.reading if review else None
     shown, is_signed = pinned or best, bool(review and review.is_signed)
     model_hidden = is_model_hidden(video, review)
-    model = None if model_hidden else shown.model
+    model, reviewer = None if model_hidden else shown.model, reviewer_of(video, review)
     return StudyStatus(
         video_id=video.id,
-        state="signed" if is_signed else "in_review" if review and review.reviewer else "ready",
+        state="signed" if is_signed else "in_review" if reviewer else "ready",
         reading_id=shown.id,
         newer_reading_id=None if shown is best or is_signed or model_hidden else best.id,
         model_version=model.version if model else None,
@@ -51,7 +51,8 @@ def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
         calibrated=model is not None and model.threshold is not None,
         segments=shown.segments,
         flagged=shown.flagged if model else 0,
-        reviewer=review and review.reviewer,
+        reviewer=reviewer,
+        holder=holder_of(video, review),
         lesions=len(StudyLabels(db, video).lesions),
         frames_seen=count_frames(review.seen) if review else 0,
     )
@@ -67,7 +68,7 @@ def describe_review(db: Transaction, video: VideoRow) -> Review:
     status = study_status(db, video)
     if status is None:
         raise ConflictError(f"“{video.name}” has not been processed yet.")
-    review = find_review(db, video) or ReviewRow(seen=[], landmarks={}, seconds=0)
+    review = find_review(db, video) or ReviewRow(seen=[], landmarks={}, landmarks_revision=0, seconds=0)
     labels = StudyLabels(db, video)
     dismissed = defaultdict(list)
     for each in labels.verdicts:

@@ -10,6 +10,7 @@ from endoloop.core.projects.tables import FindingTypeRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Row, reference
+from endoloop.kit.revisions import RevisedRow
 from endoloop.methods.ranges import Range
 
 VerdictKind = Literal["normal", "not_assessable", "finding"]
@@ -49,12 +50,16 @@ class ReviewRow(Row):
     place: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     landmarks: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
     assessment: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    # Counted apart, so that reading in one tab never gets in the way of writing in another.
+    landmarks_revision: Mapped[int] = mapped_column(default=0, server_default="0")
+    assessment_revision: Mapped[int] = mapped_column(default=0, server_default="0")
 
+    video: Mapped[VideoRow] = relationship()
     reading: Mapped[ReadingRow | None] = relationship()
     reviewer: Mapped[UserRow | None] = relationship()
 
 
-class VerdictRow(Row):
+class VerdictRow(RevisedRow):
     """A fact about a range of frames, so it outlives any segmentation."""
 
     __tablename__ = "verdicts"

@@ -1,18 +1,13 @@
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Response
 
 from endoloop.capsule.access import VisibleStudy
-from endoloop.capsule.reader.reviews import work_on
+from endoloop.capsule.reader.access import HeldReview
 from endoloop.capsule.reports import pdf, service
 from endoloop.capsule.reports.schemas import Assessment, ReportState, Signature
-from endoloop.core.accounts.access import (
-    IN_PERSON,
-    Physician,
-    SignedIn,
-    require_author,
-    require_role,
-)
+from endoloop.core.accounts.access import IN_PERSON, Physician, SignedIn, require_role
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
+from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["reports"])
@@ -40,15 +35,12 @@ def preview_report(study: VisibleStudy, db: Db) -> Response:
     return _file(content, f"report-{study.id}", "pdf", "inline")
 
 
-@router.put(
-    "/studies/{video_id}/assessment",
-    dependencies=[Depends(require_author), recorded("write_report")],
-)
+@router.put("/studies/{video_id}/assessment", dependencies=[recorded("write_report")])
 def write_assessment(
-    study: VisibleStudy, assessment: Assessment, physician: Physician, db: Db
+    review: HeldReview, assessment: Assessment, seen: SeenRevision, db: Db
 ) -> ReportState:
-    work_on(db, study, by=physician).assessment = assessment.model_dump()
-    return service.report_state(db, study)
+    service.write_assessment(review, assessment, seen)
+    return service.report_state(db, review.video)
 
 
 @router.post(
@@ -57,16 +49,16 @@ def write_assessment(
     dependencies=[IN_PERSON, recorded("sign_report")],
 )
 def sign_report(
-    study: VisibleStudy, signature: Signature, physician: Physician, db: Db
+    review: HeldReview, signature: Signature, physician: Physician, db: Db
 ) -> ReportState:
     """Freeze the draft as the next version. Here an admin cannot stand in for a physician."""
-    service.sign(db, study, signature, by=physician)
-    return service.report_state(db, study)
+    service.sign(db, review, signature, by=physician)
+    return service.report_state(db, review.video)
 
 
 @router.post("/studies/{video_id}/amendment", dependencies=[recorded("amend_report")])
 def amend_report(study: VisibleStudy, physician: Physician, db: Db) -> ReportState:
-    """Open a signed study again. Its signed versions stay as they are."""
+    """Open a signed study again, as its holder. Its signed versions stay as they are."""
     service.amend(db, study, by=physician)
     return service.report_state(db, study)
 

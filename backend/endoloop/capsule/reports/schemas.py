@@ -113,6 +113,7 @@ class SignedVersion(Schema):
 class ReportState(Schema):
     report: Report = Field(description="The draft or, while the study is signed, the last version.")
     text: ReportText
+    revision: int = Field(description="Of the assessment: one more with each change.")
     fingerprint: str = Field(description="Of the draft, so that what is signed is what was read.")
     obstacles: list[str] = Field(description="What keeps the draft from being signed.")
     versions: list[SignedVersion]

@@ -8,13 +8,13 @@ from uuid import uuid4
 from sqlalchemy import select
 
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.reviews import find_review, work_on
+from endoloop.capsule.reader.reviews import find_review, hand_to, holder_of
 from endoloop.capsule.reader.service import is_model_hidden
 from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.capsule.reader.verdicts import retract
 from endoloop.capsule.reports import pdf, wording
 from endoloop.capsule.reports.drafting import draft_report, with_current_pictures
-from endoloop.capsule.reports.schemas import Report, ReportState, Signature, SignedVersion
+from endoloop.capsule.reports.schemas import Assessment, Report, ReportState, Signature, SignedVersion
 from endoloop.capsule.reports.tables import ReportRow
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
@@ -22,6 +22,7 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, ForbiddenError, NotFoundError
+from endoloop.kit.revisions import Seen
 from endoloop.methods.ranges import ranges_where
 from endoloop.methods.segments import frames_in
 
@@ -43,17 +44,25 @@ def report_state(db: Transaction, video: VideoRow) -> ReportState:
     return ReportState(
         report=report,
         text=wording.in_words(report),
+        revision=review.assessment_revision if review else 0,
         fingerprint=_fingerprint(report),
         obstacles=[] if report.signed_at else _obstacles(report),
         versions=[SignedVersion.of(row) for row in versions],
-        holder=(review and review.reviewer) or video.assignee,
+        holder=holder_of(video, review),
     )
 
 
-def sign(db: Transaction, video: VideoRow, signature: Signature, by: UserRow) -> None:
+def write_assessment(review: ReviewRow, assessment: Assessment, seen: Seen) -> None:
+    if assessment != Assessment(**review.assessment):
+        seen.require(review.assessment_revision, "this report's text")
+        review.assessment = assessment.model_dump()
+        review.assessment_revision += 1
+
+
+def sign(db: Transaction, review: ReviewRow, signature: Signature, by: UserRow) -> None:
     if by.role != "physician":
         raise ForbiddenError("Only a physician can sign a report.")
-    review = work_on(db, video, by)
+    video = review.video
     report = draft_report(db, video, len(list_versions(db, video)) + 1)
     if signature.fingerprint != _fingerprint(report):
         raise ConflictError("The report has changed since you read it. Read it again, then sign.")
@@ -89,8 +98,9 @@ def amend(db: Transaction, video: VideoRow, by: UserRow) -> None:
     review = find_review(db, video)
     if review is None or not review.is_signed:
         raise ConflictError("This study has no signed report to amend.")
-    review.is_signed, review.reviewer = False, by
-    review.assessment = review.assessment | {"amendment_reason": ""}
+    review.is_signed = False
+    hand_to(review, by)
+    write_assessment(review, Assessment(**review.assessment | {"amendment_reason": ""}), Seen())
 
 
 def signed_file(
