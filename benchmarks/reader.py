@@ -28,6 +28,7 @@ from endoloop.media.colours import COLOURS, mean_colours
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX, STILLS, THUMBNAILS, ingest
 from endoloop.media.packs import Pack, write_pack
+from endoloop.methods.segments import Segmentation
 
 MEAN_SEGMENT, MEAN_LOOK_ALIKES, FLAGGED_SHARE = 20, 3, 0.1
 PRESSES, PLAY_S = 15, 5
@@ -70,7 +71,7 @@ def add_study(db: Transaction, project_id: int, folder: Path, frames: int) -> in
     model.examples = model.answers = model.minutes = 0
     model.training_video_ids = model.validation_video_ids = []
     model.labels_as_of, model.threshold = now(), 1 - FLAGGED_SHARE
-    reading = readings.Segmentation(segments, look_alikes, scores, activations)
+    reading = Segmentation(segments, look_alikes, scores, activations)
     readings.save(db, video, db.insert(model), reading)
     return video.id
 
@@ -127,8 +128,7 @@ def main(folder: Path, frames: int = 100_000) -> None:
         project_id = project.json()["id"]
         with Installation(Settings(data_dir=data_dir)).transaction() as db:
             video_id = add_study(db, project_id, folder, frames)
-        review = f"/api/v1/studies/{video_id}/review"
-        page.request.put(review, data={"reading_id": page.request.get(review).json()["reading_id"]})
+        page.request.post(f"/api/v1/studies/{video_id}/takeover")
 
         print(f"| {frames:,} frames | Until painted | Page's processor time |\n|---|---|---|")
         print(f"| Opening | {time_opening(page, f'/projects/{project_id}/studies/{video_id}')} | |")

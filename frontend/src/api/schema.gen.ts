@@ -845,6 +845,8 @@ export interface paths {
         /**
          * Assign Study
          * @description A physician may take a free study or give up their own; an admin may assign any.
+         *
+         *     A review that has begun goes with it.
          */
         put: operations["assign_study"];
         post?: never;
@@ -871,7 +873,7 @@ export interface paths {
         post?: never;
         /**
          * Put Study Back
-         * @description Make the study ready again, so that it follows the active model. All work is kept.
+         * @description Free the study, which then follows the active model. All work is kept.
          */
         delete: operations["put_study_back"];
         options?: never;
@@ -890,6 +892,26 @@ export interface paths {
         get: operations["get_reading"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{video_id}/takeover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Study
+         * @description Become the review's holder, whoever has it. All work is kept.
+         */
+        post: operations["take_study"];
         delete?: never;
         options?: never;
         head?: never;
@@ -965,7 +987,7 @@ export interface paths {
         post?: never;
         /**
          * Remove Verdict
-         * @description Take back a finding or a dismissal.
+         * @description Take back a finding or a dismissal. Only findings have revisions.
          */
         delete: operations["remove_verdict"];
         options?: never;
@@ -1075,7 +1097,7 @@ export interface paths {
         put?: never;
         /**
          * Amend Report
-         * @description Open a signed study again. Its signed versions stay as they are.
+         * @description Open a signed study again, as its holder. Its signed versions stay as they are.
          */
         post: operations["amend_report"];
         delete?: never;
@@ -2024,6 +2046,11 @@ export interface components {
              * @enum {string}
              */
             source: "reviewed" | "imported" | "signed";
+            /**
+             * Revision
+             * @description One more with each change or removal; 0 names a new one.
+             */
+            revision: number;
         };
         /**
          * FindingSensitivity
@@ -3132,6 +3159,11 @@ export interface components {
              */
             segments: components["schemas"]["Segment"][];
             /**
+             * Reading Order
+             * @description Every frame once, as the reader shows them. Near-duplicates come last.
+             */
+            reading_order: number[];
+            /**
              * Look Alike Starts
              * @description Where each run of near-duplicates begins.
              */
@@ -3215,6 +3247,11 @@ export interface components {
             /** @description The draft or, while the study is signed, the last version. */
             report: components["schemas"]["Report"];
             text: components["schemas"]["ReportText"];
+            /**
+             * Revision
+             * @description Of the assessment: one more with each change.
+             */
+            revision: number;
             /**
              * Fingerprint
              * @description Of the draft, so that what is signed is what was read.
@@ -3341,7 +3378,10 @@ export interface components {
             segments: number;
             /** Flagged */
             flagged: number;
+            /** @description Who is reading it, or signed it. */
             reviewer: components["schemas"]["Person"] | null;
+            /** @description Who is reading it, or is to. No one else writes. */
+            holder: components["schemas"]["Person"] | null;
             /** Lesions */
             lesions: number;
             /** Frames Seen */
@@ -3359,6 +3399,11 @@ export interface components {
                 number
             ][];
             landmarks: components["schemas"]["Landmarks-Output"];
+            /**
+             * Landmarks Revision
+             * @description One more with each change.
+             */
+            landmarks_revision: number;
             place: components["schemas"]["Place"] | null;
             /** Seconds */
             seconds: number;
@@ -3623,7 +3668,10 @@ export interface components {
             segments: number;
             /** Flagged */
             flagged: number;
+            /** @description Who is reading it, or signed it. */
             reviewer: components["schemas"]["Person"] | null;
+            /** @description Who is reading it, or is to. No one else writes. */
+            holder: components["schemas"]["Person"] | null;
             /** Lesions */
             lesions: number;
             /** Frames Seen */
@@ -5771,7 +5819,10 @@ export interface operations {
     };
     move_review: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Refused if another is signed in. */
+                author_id?: number | null;
+            };
             header?: never;
             path: {
                 video_id: number;
@@ -5804,7 +5855,10 @@ export interface operations {
     };
     put_study_back: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Refused if another is signed in. */
+                author_id?: number | null;
+            };
             header?: never;
             path: {
                 video_id: number;
@@ -5863,6 +5917,35 @@ export interface operations {
             };
         };
     };
+    take_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                video_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     record_looking: {
         parameters: {
             query?: {
@@ -5904,6 +5987,8 @@ export interface operations {
             query?: {
                 /** @description Refused if another is signed in. */
                 author_id?: number | null;
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -5978,6 +6063,8 @@ export interface operations {
             query?: {
                 /** @description Refused if another is signed in. */
                 author_id?: number | null;
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -6011,6 +6098,8 @@ export interface operations {
             query?: {
                 /** @description Refused if another is signed in. */
                 author_id?: number | null;
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -6107,6 +6196,8 @@ export interface operations {
             query?: {
                 /** @description Refused if another is signed in. */
                 author_id?: number | null;
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -6142,7 +6233,10 @@ export interface operations {
     };
     sign_report: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Refused if another is signed in. */
+                author_id?: number | null;
+            };
             header?: never;
             path: {
                 video_id: number;

@@ -46,6 +46,9 @@ class Reading(Schema):
 
     id: int
     segments: list[Segment] = Field(description="In time order.")
+    reading_order: list[int] = Field(
+        description="Every frame once, as the reader shows them. Near-duplicates come last."
+    )
     look_alike_starts: list[int] = Field(description="Where each run of near-duplicates begins.")
     colours: list[str] = Field(description="The gut's mean colour, in equal stripes.")
     capture_times_s: list[float] | None = Field(description="Per frame, if the files had them.")

@@ -24,6 +24,7 @@ from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError
 from endoloop.media.colours import COLOURS
 from endoloop.methods.ranges import count_frames
+from endoloop.methods.segments import Segmentation
 
 
 def is_model_hidden(video: VideoRow, review: ReviewRow | None) -> bool:
@@ -68,7 +69,9 @@ def describe_review(db: Transaction, video: VideoRow) -> Review:
     status = study_status(db, video)
     if status is None:
         raise ConflictError(f"“{video.name}” has not been processed yet.")
-    review = find_review(db, video) or ReviewRow(seen=[], landmarks={}, landmarks_revision=0, seconds=0)
+    review = find_review(db, video) or ReviewRow(
+        seen=[], landmarks={}, landmarks_revision=0, seconds=0
+    )
     labels = StudyLabels(db, video)
     dismissed = defaultdict(list)
     for each in labels.verdicts:
@@ -89,9 +92,9 @@ def describe_review(db: Transaction, video: VideoRow) -> Review:
 def describe_reading(db: Transaction, reading: ReadingRow) -> Reading:
     video, found = reading.video, readings.load(db, reading)
     if is_model_hidden(video, find_review(db, video)):
-        found = readings.Segmentation(found.boundaries, found.look_alikes)
+        found = Segmentation(found.boundaries, found.look_alikes)
     index, flags = frame_index(db.storage, video), found.flags(reading.model)
-    activations = np.zeros(index.frames) if found.activations is None else found.activations
+    ranks = found.ranks()
     colours = np.load(pictures_path(db.storage, video, COLOURS))
     return Reading(
         id=reading.id,
@@ -101,10 +104,11 @@ def describe_reading(db: Transaction, reading: ReadingRow) -> Reading:
                 end_frame=end,
                 score=None if found.scores is None else float(found.scores[place]),
                 flagged=bool(flags[place]),
-                ranked_frames=(start + np.argsort(-activations[start:end], kind="stable")).tolist(),
+                ranked_frames=(start + ranks[start:end].argsort()).tolist(),
             )
             for place, (start, end) in enumerate(pairwise(found.boundaries.tolist()))
         ],
+        reading_order=found.reading_order().tolist(),
         look_alike_starts=found.look_alikes[:-1].tolist(),
         colours=[f"#{colour.tobytes().hex()}" for colour in colours],
         capture_times_s=None if index.capture_times_s is None else index.capture_times_s.tolist(),

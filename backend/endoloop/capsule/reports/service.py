@@ -14,7 +14,13 @@ from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.capsule.reader.verdicts import retract
 from endoloop.capsule.reports import pdf, wording
 from endoloop.capsule.reports.drafting import draft_report, with_current_pictures
-from endoloop.capsule.reports.schemas import Assessment, Report, ReportState, Signature, SignedVersion
+from endoloop.capsule.reports.schemas import (
+    Assessment,
+    Report,
+    ReportState,
+    Signature,
+    SignedVersion,
+)
 from endoloop.capsule.reports.tables import ReportRow
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit

@@ -41,7 +41,7 @@ export function sendChange(change: Change, after: Review, authorId: number): Pro
       return unwrap(api.POST("/api/v1/studies/{video_id}/looking", options));
     }
     case "finding": {
-      const { key, source: _source, ...body } = change.finding;
+      const { key, source: _source, revision: _revision, ...body } = change.finding;
       const options = { ...request({ key }), body };
       return unwrap(api.PUT("/api/v1/studies/{video_id}/findings/{key}", options));
     }

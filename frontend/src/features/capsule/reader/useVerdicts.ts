@@ -47,7 +47,13 @@ export function useVerdicts({ queue, review }: Work, looking: Looking, position:
     saveFinding,
     addFinding(frame: number) {
       const key = newKey();
-      const details = { type_id: null, grade: null, note: "", source: "reviewed" } as const;
+      const details = {
+        type_id: null,
+        grade: null,
+        note: "",
+        revision: 0,
+        source: "reviewed",
+      } as const;
       saveFinding({ key, frame, start_frame: frame, end_frame: frame + 1, ...details });
       edit(key);
     },

@@ -6,8 +6,8 @@ A study's assignee is now its holder, so one that a colleague was reading is ass
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0003"
-down_revision = "0002"
+revision = "0005"
+down_revision = "0004"
 
 _REVIEWER = "(SELECT reviewer_id FROM reviews WHERE video_id = videos.id AND NOT is_signed)"
 
