@@ -20,6 +20,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** The server's, if the request named an older one. */
+    readonly revision?: number,
   ) {
     super(message);
   }
@@ -32,7 +34,7 @@ export const UNREACHABLE = "Endoloop cannot be reached. Check your connection.";
 
 interface Reply<Data> {
   data?: Data;
-  error?: { detail?: unknown };
+  error?: { detail?: unknown; revision?: number | null };
   response: Response;
 }
 
@@ -43,5 +45,6 @@ export async function unwrap<Data>(request: Promise<Reply<Data>>): Promise<Data>
   });
   if (response.ok) return data as Data;
   const fallback = `The server could not do that (error ${response.status}).`;
-  throw new ApiError(response.status, typeof error?.detail === "string" ? error.detail : fallback);
+  const message = typeof error?.detail === "string" ? error.detail : fallback;
+  throw new ApiError(response.status, message, error?.revision ?? undefined);
 }

@@ -1,9 +1,9 @@
 import { Anchor, Button, Group, Menu, Text } from "@mantine/core";
-import { useDocumentTitle } from "@mantine/hooks";
+import { useDisclosure, useDocumentTitle } from "@mantine/hooks";
 import { IconChevronDown, IconLogout, IconUser, IconUserCircle } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { Link, NavLink, useParams } from "react-router";
-import { useSignOut } from "@/features/accounts/api";
+import { SignOut } from "@/features/accounts/SignOut";
 import { Logo } from "@/shared/Logo";
 import { projectQuery } from "@/shared/project";
 import { ROLE_NAMES, useUser } from "@/shared/session";
@@ -16,7 +16,7 @@ export function Header() {
   const { data: project } = useQuery({ ...projectQuery(Number(projectId)), enabled: !!projectId });
   useDocumentTitle(project ? `${project.name} · Endoloop` : "Endoloop");
   return (
-    <Group component="header" className={classes.header} wrap="nowrap">
+    <Group component="header" className={classes.header} flex="none" wrap="nowrap">
       <Anchor component={Link} to="/" underline="never" py={8} aria-label="Endoloop: all projects">
         <Logo className={project && classes.logo} />
       </Anchor>
@@ -42,7 +42,7 @@ export function Header() {
 
 function UserMenu() {
   const user = useUser();
-  const signOut = useSignOut();
+  const [isSigningOut, signingOut] = useDisclosure();
   return (
     <Menu position="bottom-end" width={200}>
       <Menu.Target>
@@ -70,10 +70,11 @@ function UserMenu() {
         <Menu.Item component={Link} to="/account" leftSection={<IconUser size={16} />}>
           Account
         </Menu.Item>
-        <Menu.Item leftSection={<IconLogout size={16} />} onClick={() => signOut.mutate()}>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={signingOut.open}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>
+      {isSigningOut && <SignOut onCancel={signingOut.close} />}
     </Menu>
   );
 }

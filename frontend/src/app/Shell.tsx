@@ -1,8 +1,12 @@
+import { Flex } from "@mantine/core";
 import { Outlet } from "react-router";
 
 import { useSession } from "@/features/accounts/api";
 import { SignInDialog, SignInPage } from "@/features/accounts/SignIn";
 import { Loaded } from "@/shared/Loaded";
+import { useOnNews } from "@/shared/news/useNews";
+import { Refusals } from "@/shared/outbox/Refusals";
+import { useOutbox } from "@/shared/outbox/useOutbox";
 import { UserContext } from "@/shared/session";
 
 import { Header } from "./Header";
@@ -14,16 +18,29 @@ export function Shell() {
       {(user) =>
         user ? (
           <UserContext value={user}>
-            <Header />
-            <main className={classes.page}>
-              <Outlet />
-            </main>
-            <SignInDialog />
+            <SignedIn />
           </UserContext>
         ) : (
           <SignInPage />
         )
       }
     </Loaded>
+  );
+}
+
+function SignedIn() {
+  const outbox = useOutbox();
+  useOnNews(({ what, video_id }) => {
+    if (what === "erased" && video_id !== null) outbox.discardVideo(video_id);
+  });
+  return (
+    <Flex direction="column" h="100dvh">
+      <Header />
+      <Refusals />
+      <main className={classes.page}>
+        <Outlet />
+      </main>
+      <SignInDialog />
+    </Flex>
   );
 }

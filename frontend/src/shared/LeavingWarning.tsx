@@ -3,6 +3,7 @@ import { useWindowEvent } from "@mantine/hooks";
 import { useBlocker } from "react-router";
 
 import { DialogActions } from "./DialogButton";
+import { privateStorage } from "./outbox/tab";
 
 interface Props {
   title: string;
@@ -12,7 +13,7 @@ interface Props {
 
 /** Asks before the page is left, by a link or by closing it. */
 export function LeavingWarning({ title, action, children }: Props) {
-  useWindowEvent("beforeunload", (event) => event.preventDefault());
+  useWindowEvent("beforeunload", (event) => privateStorage.isSignedOut || event.preventDefault());
   const blocker = useBlocker((to) => to.nextLocation.pathname !== to.currentLocation.pathname);
   const stay = () => blocker.reset?.();
   return (

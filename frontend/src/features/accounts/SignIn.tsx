@@ -1,12 +1,14 @@
 import { Button, Modal, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { useDisclosure } from "@mantine/hooks";
 
 import { useSignInExpired } from "@/api/expiry";
 import { Refusal } from "@/shared/Refusal";
 import { useUser } from "@/shared/session";
 
-import { useSignIn, useSignOut } from "./api";
+import { useSignIn } from "./api";
 import { Entrance } from "./Entrance";
+import { SignOut } from "./SignOut";
 
 export function SignInPage() {
   return (
@@ -22,7 +24,7 @@ export function SignInPage() {
 /** Only the same person can continue: the page behind may hold their unsent answers. */
 export function SignInDialog() {
   const { username } = useUser();
-  const signOut = useSignOut();
+  const [isSigningOut, signingOut] = useDisclosure();
   return (
     <Modal
       opened={useSignInExpired()}
@@ -37,9 +39,10 @@ export function SignInDialog() {
         Sign in to continue where you were.
       </Text>
       <SignInForm username={username} />
-      <Button variant="subtle" color="gray" mt="xs" fullWidth onClick={() => signOut.mutate()}>
+      <Button variant="subtle" color="gray" mt="xs" fullWidth onClick={signingOut.open}>
         Use another account
       </Button>
+      {isSigningOut && <SignOut onCancel={signingOut.close} />}
     </Modal>
   );
 }

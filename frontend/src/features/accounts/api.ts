@@ -2,8 +2,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, ApiError, type Schemas, unwrap } from "@/api/client";
 import { setSignInExpired } from "@/api/expiry";
-import { leaveScreens } from "@/shared/leaving";
-import { notifyRefusal } from "@/shared/Refusal";
+import { outboxOf, signOutAllTabs } from "@/shared/outbox/tab";
 
 const SESSION = ["session"];
 const TOKENS = ["tokens"];
@@ -28,22 +27,16 @@ export function useSignIn() {
     onSuccess(user) {
       queryClient.setQueryData(SESSION, user);
       setSignInExpired(false);
+      void outboxOf(user.id).flush();
       void queryClient.invalidateQueries();
     },
   });
 }
 
-/** A full page load, which leaves nothing of one person's data in memory for the next. */
-const startAfresh = () => window.location.replace("/");
-
 export function useSignOut() {
   return useMutation({
-    async mutationFn() {
-      await leaveScreens();
-      await unwrap(api.DELETE("/api/v1/session"));
-    },
-    onSuccess: startAfresh,
-    onError: notifyRefusal,
+    mutationFn: () => unwrap(api.DELETE("/api/v1/session")),
+    onSuccess: signOutAllTabs,
   });
 }
 
@@ -59,7 +52,8 @@ export function useAcceptInvitation(token: string) {
   return useMutation({
     mutationFn: (body: Schemas["Acceptance"]) =>
       unwrap(api.POST("/api/v1/invitations/{token}/acceptance", { params, body })),
-    onSuccess: startAfresh,
+    // A full page load leaves nothing of one person's data in memory for the next.
+    onSuccess: () => window.location.replace("/"),
   });
 }
 
