@@ -1,13 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, Outlet, useParams } from "react-router";
+import { Outlet, useParams } from "react-router";
 
-import { StudiesPage } from "@/features/capsule/worklist/StudiesPage";
 import { EmptyState } from "@/shared/EmptyState";
 import { HomeLink } from "@/shared/HomeLink";
 import { Loaded } from "@/shared/Loaded";
 import { NewsContext, useNewsChannel } from "@/shared/news/useNews";
-import { ProjectContext, projectQuery, useProject } from "@/shared/project";
-import { useUser } from "@/shared/session";
+import { ProjectContext, projectQuery } from "@/shared/project";
 
 export function ProjectScope() {
   const projectId = Number(useParams().projectId);
@@ -35,11 +33,4 @@ export function ProjectScope() {
       )}
     </Loaded>
   );
-}
-
-export function ProjectHome() {
-  const { kind } = useProject();
-  const { role } = useUser();
-  if (kind === "capsule") return <StudiesPage />;
-  return <Navigate to={role === "surgeon" ? "label" : "operations"} replace />;
 }

@@ -12,7 +12,9 @@ import { createRoot } from "react-dom/client";
 import { RouterProvider } from "react-router/dom";
 
 import { isClientError } from "@/api/client";
+import { KindsContext } from "@/shared/kinds";
 
+import { KINDS } from "./kinds";
 import { router } from "./router";
 import { cssVariables, theme } from "./theme";
 
@@ -39,7 +41,9 @@ createRoot(document.getElementById("root")!).render(
     >
       <Notifications />
       <QueryClientProvider client={queryClient}>
-        <RouterProvider router={router} />
+        <KindsContext value={KINDS}>
+          <RouterProvider router={router} />
+        </KindsContext>
       </QueryClientProvider>
     </MantineProvider>
   </StrictMode>,

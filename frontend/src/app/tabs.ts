@@ -1,14 +1,10 @@
 import type { Schemas } from "@/api/client";
+import type { Tab } from "@/shared/kinds";
 
-interface Tab {
-  label: string;
-  to: string;
-  /** Whether pages below `to` belong to other tabs. */
-  exact?: boolean;
-}
+import { KINDS } from "./kinds";
 
-export function tabsFor({ id, role }: Schemas["User"], project?: Schemas["Project"]): Tab[] {
-  const admin = role === "admin";
+export function tabsFor(user: Schemas["User"], project?: Schemas["Project"]): Tab[] {
+  const admin = user.role === "admin";
   if (!project) {
     const projects = { label: "Projects", to: "/" };
     return admin
@@ -20,19 +16,11 @@ export function tabsFor({ id, role }: Schemas["User"], project?: Schemas["Projec
         ]
       : [projects];
   }
+  const own = KINDS[project.kind].tabsFor(user, project);
+  if (!admin) return own;
   const home = `/projects/${project.id}`;
-  const surgical = project.kind === "surgical";
-  const videos = surgical
-    ? { label: "Operations", to: `${home}/operations` }
-    : { label: "Studies", to: home, exact: true };
-  const labelling = surgical ? [{ label: "Label", to: `${home}/label` }] : [];
-  if (surgical && (admin || project.adjudicators.some((person) => person.id === id))) {
-    labelling.push({ label: "Agreement", to: `${home}/agreement` });
-  }
-  if (!admin) return surgical && role === "surgeon" ? [...labelling, videos] : [videos];
   return [
-    videos,
-    ...labelling,
+    ...own,
     { label: "Rounds", to: `${home}/rounds` },
     { label: "Import and export", to: `${home}/exchange` },
     { label: "Settings", to: `${home}/settings` },

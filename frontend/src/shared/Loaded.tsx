@@ -1,7 +1,9 @@
 import { Button, Center, Loader } from "@mantine/core";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+
 import { ApiError } from "@/api/client";
+
 import { EmptyState } from "./EmptyState";
 import { HomeLink } from "./HomeLink";
 
@@ -26,6 +28,10 @@ export function Loaded<Data>({ query, children }: Props<Data>) {
       </EmptyState>
     );
   }
+  return <Loading />;
+}
+
+export function Loading() {
   return (
     <Center p={64}>
       <Loader role="status" aria-label="Loading" />

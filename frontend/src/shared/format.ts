@@ -22,6 +22,8 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${COUNTS.format(count)} ${count === 1 ? noun : nouns}`;
 }
 
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
 export function roughly(seconds: number): string {
   if (seconds < 60) return "under a minute";
   const [minutes, hours] = [Math.round(seconds / 60), seconds / 3600];

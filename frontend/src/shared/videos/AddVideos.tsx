@@ -2,13 +2,15 @@ import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconPlus } from "@tabler/icons-react";
 import type { SyntheticEvent } from "react";
+
 import { plural } from "@/shared/format";
+import { useNouns } from "@/shared/kinds";
 import { LeavingWarning } from "@/shared/LeavingWarning";
-import { useNouns } from "@/shared/nouns";
-import { DraftRow } from "./DraftRow";
-import { SourcePicker } from "./SourcePicker";
-import type { Source } from "./sources";
-import { type Draft, useUploads } from "./useUploads";
+
+import { DraftRow } from "./uploads/DraftRow";
+import { SourcePicker } from "./uploads/SourcePicker";
+import type { Source } from "./uploads/sources";
+import { type Draft, useUploads } from "./uploads/useUploads";
 
 /** The button and its dialog. Closing the dialog keeps what was typed, and uploads go on. */
 export function AddVideos() {

@@ -4,8 +4,8 @@ import { notifications } from "@mantine/notifications";
 import type { Schemas } from "@/api/client";
 import { DialogActions } from "@/shared/DialogButton";
 import { plural } from "@/shared/format";
+import { useNouns } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
-import { useProject } from "@/shared/project";
 import { Refusal } from "@/shared/Refusal";
 
 import { useDeleteVideo, useErasurePreview } from "./api";
@@ -37,7 +37,7 @@ export function DeleteForm({ video, onClose }: Props) {
 
 function Consequences({ video, erasure }: Pick<Props, "video"> & { erasure: Schemas["Erasure"] }) {
   const { models, related_videos, running_round, signed_reports } = erasure;
-  const work = useProject().kind === "capsule" ? "verdict" : "label";
+  const work = useNouns().label;
   const reports = signed_reports ? `, with ${plural(signed_reports, "signed report")}` : "";
   return (
     <>

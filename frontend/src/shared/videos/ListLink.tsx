@@ -1,12 +1,11 @@
 import { Button } from "@mantine/core";
 import { Link } from "react-router";
-import { useNouns } from "@/shared/nouns";
-import { useProject } from "@/shared/project";
-import { listPath } from "./paths";
+
+import { useListPath, useNouns } from "@/shared/kinds";
 
 export function ListLink() {
   return (
-    <Button component={Link} to={listPath(useProject())} variant="default">
+    <Button component={Link} to={useListPath()} variant="default">
       Go to the {useNouns().videos}
     </Button>
   );

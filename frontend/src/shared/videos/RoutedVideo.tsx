@@ -7,10 +7,10 @@ import type { Schemas } from "@/api/client";
 import { mediaOf } from "@/api/media";
 import { EmptyState } from "@/shared/EmptyState";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
+import { useNouns } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
 import { withdrawalOf } from "@/shared/news/feed";
 import { useMasks, useOnNews } from "@/shared/news/useNews";
-import { useNouns } from "@/shared/nouns";
 import { useProject } from "@/shared/project";
 import { useUser } from "@/shared/session";
 

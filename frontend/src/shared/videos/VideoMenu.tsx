@@ -6,13 +6,12 @@ import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { DialogActions } from "@/shared/DialogButton";
-import { useProject } from "@/shared/project";
+import { useKind } from "@/shared/kinds";
 import { Refusal } from "@/shared/Refusal";
 import { useIsAdmin } from "@/shared/session";
 
 import { useChangeVideo } from "./api";
 import { DeleteForm } from "./DeleteForm";
-import { maskPath } from "./paths";
 
 interface FormProps {
   video: Schemas["Video"];
@@ -36,7 +35,11 @@ export function VideoMenu({ video }: { video: Schemas["Video"] }) {
             Edit details
           </Menu.Item>
           {video.frames !== null && (
-            <Menu.Item component={Link} to={maskPath(video)} leftSection={<IconEyeOff size={16} />}>
+            <Menu.Item
+              component={Link}
+              to={`/projects/${video.project_id}/videos/${video.id}/mask`}
+              leftSection={<IconEyeOff size={16} />}
+            >
               Mask and blank
             </Menu.Item>
           )}
@@ -81,7 +84,7 @@ function EditForm({ video, onClose }: FormProps) {
       <Stack>
         <TextInput label="Name" data-autofocus {...form.getInputProps("name")} />
         <TextInput label="Patient code" {...form.getInputProps("patient_code")} />
-        {useProject().kind === "capsule" && (
+        {useKind().videos.hasDateAndDevice && (
           <>
             <TextInput label="Date" type="date" {...form.getInputProps("recorded_on")} />
             <TextInput label="Device" {...form.getInputProps("device")} />

@@ -1,8 +1,10 @@
 import { Alert, Group } from "@mantine/core";
-import { useNouns } from "@/shared/nouns";
+
+import { useNouns } from "@/shared/kinds";
 import { Page } from "@/shared/Page";
 import { useVideos } from "@/shared/videos/api";
 import { ListLink } from "@/shared/videos/ListLink";
+
 import { useDraftImport } from "./api";
 import { ExportForm } from "./ExportForm";
 import { FilePicker } from "./FilePicker";

@@ -1,29 +1,16 @@
 import { Button, Checkbox, Group, NativeSelect, SimpleGrid } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useState } from "react";
+
 import type { Schemas } from "@/api/client";
+import { capitalised } from "@/shared/format";
+import { useKind } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
-import { useNouns } from "@/shared/nouns";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
 import { Refusal } from "@/shared/Refusal";
 import { useVideos } from "@/shared/videos/api";
-import { type ExportRequest, useExport, useExportFormats } from "./api";
-import { capitalised } from "./wording";
 
-const SOURCES = {
-  surgical: {
-    answered: "Answered in the queue, or drawn or confirmed in the editor",
-    imported: "From label files",
-    spread: "Inferred between answers",
-    predicted: "By the active model, where nothing else is known",
-  },
-  capsule: {
-    answered: "Physicians’ findings, and the frames that they called normal",
-    imported: "From label files",
-    predicted: "The segments that the model flags",
-  },
-};
+import { type ExportRequest, useExport, useExportFormats } from "./api";
 
 export function ExportForm() {
   return (
@@ -39,7 +26,7 @@ function Fields({ formats }: { formats: Schemas["ExportFormat"][] }) {
   const [include, setInclude] = useState(["answered", "imported"]);
   const videos = useVideos().data?.filter((video) => video.frames) ?? [];
   const exporting = useExport();
-  const nouns = useNouns();
+  const { nouns, exchange } = useKind();
   const download = () =>
     exporting.mutate({ to, include, video_id: Number(videoId) || undefined } as ExportRequest);
   return (
@@ -66,7 +53,7 @@ function Fields({ formats }: { formats: Schemas["ExportFormat"][] }) {
       </Group>
       <Checkbox.Group label="Labels to include" value={include} onChange={setInclude}>
         <SimpleGrid cols={2} mt="xs" verticalSpacing="xs">
-          {Object.entries(SOURCES[useProject().kind]).map(([source, meaning]) => (
+          {Object.entries(exchange.sources).map(([source, meaning]) => (
             <Checkbox
               key={source}
               value={source}

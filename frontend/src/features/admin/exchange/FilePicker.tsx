@@ -2,16 +2,11 @@ import { Stack, Text } from "@mantine/core";
 import { Dropzone } from "@mantine/dropzone";
 import { IconFileImport } from "@tabler/icons-react";
 
+import { useKind } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
 import { Refusal } from "@/shared/Refusal";
 
 import type { useDraftImport } from "./api";
-
-const FORMATS = {
-  surgical: "CSV, TSV, Excel, Cholec80, M2CAI16, Label Studio, CVAT or ANVIL",
-  capsule: "Kvasir-Capsule’s metadata, or a table of study, start_frame, end_frame and finding",
-};
 
 export function FilePicker({ drafting }: { drafting: ReturnType<typeof useDraftImport> }) {
   return (
@@ -25,7 +20,7 @@ export function FilePicker({ drafting }: { drafting: ReturnType<typeof useDraftI
           <IconFileImport size={28} stroke={1.5} />
           <Text>Drop label files here, or click to choose them</Text>
           <Text size="sm" c="dimmed">
-            {FORMATS[useProject().kind]}
+            {useKind().exchange.formats}
           </Text>
         </Stack>
       </Dropzone>

@@ -1,13 +1,12 @@
 import { Group, NumberInput, Radio, Text } from "@mantine/core";
 import { useState } from "react";
 
+import type { ImportQuestion } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
-
-import type { Question } from "./api";
 
 const isRate = (value: string | number) => Number(value) >= 0.001 && Number(value) <= 1000;
 
-export function FrameRate({ preview, choices, choose }: Question) {
+export function FrameRate({ preview, choices, choose }: ImportQuestion) {
   const [rate, setRate] = useState<string | number>(25);
   const fps = choices.fps ?? preview.fps;
   const chooseRate = (value: string | number) => {

@@ -1,20 +1,22 @@
 import { Button, Group, Paper, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useState } from "react";
+
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
+import { type ImportChoices, useNouns } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
-import { useNouns } from "@/shared/nouns";
 import { Page } from "@/shared/Page";
 import { Refusal } from "@/shared/Refusal";
-import { type Choices, useApplyImport, usePreview, useUndoImport } from "./api";
+
+import { useApplyImport, usePreview, useUndoImport } from "./api";
 import { FrameRate } from "./FrameRate";
 import { NameMatches } from "./NameMatches";
 import { RowNotices } from "./RowNotices";
 import { VideoMatches } from "./VideoMatches";
 import { someOf } from "./wording";
 
-const UNDECIDED: Choices = {
+const UNDECIDED: ImportChoices = {
   videos: {},
   names: {},
   fps: null,
@@ -36,7 +38,8 @@ export function ImportPreview({ draft, onClose }: Props) {
   const dropping = useUndoImport(draft.id);
   const nouns = useNouns();
 
-  const choose = (changes: Partial<Choices>) => setChoices((made) => ({ ...made, ...changes }));
+  const choose = (changes: Partial<ImportChoices>) =>
+    setChoices((made) => ({ ...made, ...changes }));
   const extent = (labels: number, videos: number) =>
     `${plural(labels, "label")} for ${plural(videos, nouns.video, nouns.videos)}`;
   const apply = () =>

@@ -1,9 +1,9 @@
 import { Checkbox } from "@mantine/core";
 
-import type { Choices, Question } from "./api";
+import type { ImportChoices, ImportQuestion } from "@/shared/kinds";
 
-interface Props extends Question {
-  what: Choices["leave_out"][number];
+interface Props extends ImportQuestion {
+  what: ImportChoices["leave_out"][number];
   label: string;
 }
 

@@ -2,9 +2,9 @@ import { Checkbox, Radio, Stack, Table, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
+import type { ImportChoices, ImportQuestion } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
 
-import type { Choices, Question } from "./api";
 import { LeaveOut } from "./LeaveOut";
 
 type Notices = Schemas["Notices"];
@@ -23,7 +23,7 @@ const OVERLAP_RULES = {
   later: "Take the later row, or the later file",
 };
 
-export function RowNotices({ notices, ...question }: Question & { notices: Notices }) {
+export function RowNotices({ notices, ...question }: ImportQuestion & { notices: Notices }) {
   const { kind, count, first } = notices;
   const [title, description] = HEADINGS[kind];
   return (
@@ -52,7 +52,7 @@ export function RowNotices({ notices, ...question }: Question & { notices: Notic
   );
 }
 
-function Remedy({ kind, ...question }: Question & { kind: Notices["kind"] }) {
+function Remedy({ kind, ...question }: ImportQuestion & { kind: Notices["kind"] }) {
   const { choices, choose } = question;
   switch (kind) {
     case "unreadable":
@@ -72,7 +72,7 @@ function Remedy({ kind, ...question }: Question & { kind: Notices["kind"] }) {
         <Radio.Group
           aria-label="Where they disagree"
           value={choices.overlaps}
-          onChange={(rule) => choose({ overlaps: rule as Choices["overlaps"] })}
+          onChange={(rule) => choose({ overlaps: rule as ImportChoices["overlaps"] })}
         >
           <Stack gap="xs">
             {Object.entries(OVERLAP_RULES).map(([rule, label]) => (

@@ -1,35 +1,26 @@
-import { Button, Group, NativeSelect, Table, Text } from "@mantine/core";
+import { Group, Table, Text } from "@mantine/core";
 import { useState } from "react";
+
 import type { Schemas } from "@/api/client";
-import { percent, plural } from "@/shared/format";
-import { useNouns } from "@/shared/nouns";
+import { capitalised, percent, plural } from "@/shared/format";
+import { type ImportQuestion, useKind } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
 import { TableHead } from "@/shared/TableHead";
 import { useVideos } from "@/shared/videos/api";
-import type { Question } from "./api";
+
 import { LeaveOut } from "./LeaveOut";
 import { MatchSelect, MentionCell } from "./Mention";
-import { capitalised } from "./wording";
 
-const COMPLETENESS = [
-  { value: "", label: "Choose…", disabled: true },
-  { value: "true", label: "Yes: unlisted frames are normal" },
-  { value: "false", label: "No, or not known" },
-];
-
-export function VideoMatches(question: Question) {
-  const { preview, choose } = question;
-  const nouns = useNouns();
-  const isCapsule = useProject().kind === "capsule";
+export function VideoMatches(question: ImportQuestion) {
+  const { preview } = question;
+  const { nouns, exchange } = useKind();
+  const asked = exchange.videoQuestion;
   // Sorted once, so that a row stays under the pointer when it gets its match.
   const [foundAtFirst] = useState(() => preview.videos.map((each) => each.video_id !== null));
   const rows = [true, false].flatMap((found) =>
     preview.videos.filter((_, place) => foundAtFirst[place] === found),
   );
   const matchedIds = rows.flatMap((each) => each.video_id ?? []);
-  const sayOfAll = (complete: boolean) =>
-    choose({ complete: Object.fromEntries(matchedIds.map((id) => [id, complete])) });
   return (
     <Section
       title={capitalised(nouns.videos)}
@@ -39,16 +30,7 @@ export function VideoMatches(question: Question) {
         {rows.length > 1 && foundAtFirst.includes(false) && (
           <LeaveOut what="unmatched" label="Leave out those without a match" {...question} />
         )}
-        {isCapsule && matchedIds.length > 1 && (
-          <Group gap="xs" ml="auto">
-            <Button size="xs" variant="default" onClick={() => sayOfAll(true)}>
-              All were read completely
-            </Button>
-            <Button size="xs" variant="default" onClick={() => sayOfAll(false)}>
-              None was
-            </Button>
-          </Group>
-        )}
+        {asked && matchedIds.length > 1 && <asked.ForAll videoIds={matchedIds} {...question} />}
       </Group>
       <Table.ScrollContainer minWidth={700} maxHeight={375} type="native">
         <Table stickyHeader layout="fixed">
@@ -56,7 +38,7 @@ export function VideoMatches(question: Question) {
             columns={[
               "In the files",
               "In the project",
-              ...(isCapsule ? ["Was it read completely?"] : []),
+              ...(asked ? [asked.heading] : []),
               "Would get",
             ]}
           />
@@ -71,11 +53,12 @@ export function VideoMatches(question: Question) {
   );
 }
 
-function Row({ match, preview, choices, choose }: Question & { match: Schemas["VideoMatch"] }) {
+function Row({ match, ...question }: ImportQuestion & { match: Schemas["VideoMatch"] }) {
+  const { preview, choices, choose } = question;
+  const asked = useKind().exchange.videoQuestion;
   const videos = useVideos().data ?? [];
   const { name, video_id: id, fault } = match;
   const effect = preview.effects.find((each) => each.video_id === id);
-  const complete = typeof choices.complete === "boolean" ? {} : choices.complete;
   return (
     <Table.Tr>
       <MentionCell mention={match} />
@@ -90,19 +73,9 @@ function Row({ match, preview, choices, choose }: Question & { match: Schemas["V
           }
         />
       </Table.Td>
-      {useProject().kind === "capsule" && (
+      {asked && (
         <Table.Td>
-          {id !== null && !fault && (
-            <NativeSelect
-              aria-label={`Was ${name} read completely?`}
-              data={COMPLETENESS}
-              value={String(complete[id] ?? "")}
-              error={!(id in complete)}
-              onChange={({ target }) =>
-                choose({ complete: { ...complete, [id]: target.value === "true" } })
-              }
-            />
-          )}
+          {id !== null && !fault && <asked.ForOne videoId={id} name={name} {...question} />}
         </Table.Td>
       )}
       <Table.Td>

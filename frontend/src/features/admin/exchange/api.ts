@@ -1,20 +1,12 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, unwrap } from "@/api/client";
 import { multipart } from "@/api/multipart";
 import type { operations } from "@/api/schema.gen";
+import type { ImportChoices } from "@/shared/kinds";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 
-export type Choices = Required<Schemas["ImportChoices"]>;
-type Preview = Schemas["ImportPreview"];
 export type ExportRequest = operations["export_labels"]["parameters"]["query"];
-
-/** What each part of a preview is given. */
-export interface Question {
-  preview: Preview;
-  choices: Choices;
-  choose: (changes: Partial<Choices>) => void;
-}
 
 const ofImport = (importId: number) => ({ path: { import_id: importId } });
 
@@ -36,7 +28,7 @@ export function useDraftImport() {
   });
 }
 
-export function usePreview(importId: number, choices: Choices) {
+export function usePreview(importId: number, choices: ImportChoices) {
   const params = ofImport(importId);
   return useQuery({
     // Not under the project's key: refreshing that after an import would preview it again.
@@ -51,7 +43,7 @@ export function usePreview(importId: number, choices: Choices) {
 export function useApplyImport(importId: number) {
   const params = ofImport(importId);
   return useMutation({
-    mutationFn: (body: Choices) =>
+    mutationFn: (body: ImportChoices) =>
       unwrap(api.POST("/api/v1/imports/{import_id}/application", { params, body })),
     onSuccess: useRefreshProject(),
   });

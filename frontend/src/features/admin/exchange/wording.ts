@@ -1,7 +1,5 @@
 import { plural } from "@/shared/format";
 
-export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** "a, b, c and 4 others" */
 export function someOf(names: string[]): string {
   if (names.length <= 4) return names.join(", ");

@@ -1,31 +1,30 @@
 import { clamp } from "@mantine/hooks";
 import { useState } from "react";
+
 import type { Schemas } from "@/api/client";
 import { mediaOf, stillUrl } from "@/api/media";
-import { clock } from "@/shared/format";
+import { capitalised, clock } from "@/shared/format";
+import { type MaskProps as Props, useKind } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
 import { useFootage } from "@/shared/player/useFootage";
 import { usePlayer } from "@/shared/player/usePlayer";
-import { useProject } from "@/shared/project";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
+
 import { useFrameTimes, useMask } from "./api";
 import { Workbench } from "./Workbench";
-
-interface Props {
-  video: Schemas["Video"];
-  saved: Schemas["VideoMask"];
-}
 
 export function MaskPage() {
   return <RoutedVideo>{(video) => <Pictured video={video} />}</RoutedVideo>;
 }
 
 function Pictured({ video }: Pick<Props, "video">) {
-  const Kind = useProject().kind === "capsule" ? Study : Operation;
-  return <Loaded query={useMask(video)}>{(saved) => <Kind video={video} saved={saved} />}</Loaded>;
+  const Viewer = useKind().videos.isPlayable ? Playable : Stills;
+  return (
+    <Loaded query={useMask(video)}>{(saved) => <Viewer video={video} saved={saved} />}</Loaded>
+  );
 }
 
-function Study({ video, saved }: Props) {
+function Stills({ video, saved }: Props) {
   const [frame, setFrame] = useState(0);
   const frames = video.frames ?? 0;
   const seek = (wanted: number) => setFrame(clamp(wanted, 0, frames - 1));
@@ -36,7 +35,7 @@ function Study({ video, saved }: Props) {
   );
 }
 
-function Operation(props: Props) {
+function Playable(props: Props) {
   return (
     <Loaded query={useFrameTimes(props.video.id)}>
       {(frameTimes) => <Playing {...props} frameTimes={frameTimes} />}
@@ -57,7 +56,7 @@ function Playing({ video, saved, frameTimes }: Props & { frameTimes: Schemas["Fr
   };
   return (
     <Workbench viewer={viewer} saved={saved}>
-      <video ref={videoRef} aria-label="Operation" muted playsInline />
+      <video ref={videoRef} aria-label={capitalised(useKind().nouns.video)} muted playsInline />
       {player.hasFailed && <p role="alert">The video could not be loaded. Reload the page.</p>}
     </Workbench>
   );

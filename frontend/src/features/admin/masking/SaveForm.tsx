@@ -1,9 +1,11 @@
 import { Alert, Button, List, Stack, Text } from "@mantine/core";
 import { useEffect } from "react";
+
 import type { Schemas } from "@/api/client";
 import { DialogActions } from "@/shared/DialogButton";
-import { useProject } from "@/shared/project";
+import { useKind } from "@/shared/kinds";
 import { Refusal } from "@/shared/Refusal";
+
 import { useMask, useSaveMask } from "./api";
 
 interface Props {
@@ -17,7 +19,7 @@ export function SaveForm({ video, mask, onClose }: Props) {
   const save = useSaveMask(video.id);
   const { data: saved, refetch } = useMask(video);
   useEffect(() => void refetch(), [refetch]);
-  const work = useProject().kind === "capsule" ? "Findings and verdicts" : "Labels";
+  const { work, Warnings } = useKind().masking;
   return (
     <Stack>
       <List size="sm" spacing={4}>
@@ -30,17 +32,7 @@ export function SaveForm({ video, mask, onClose }: Props) {
           This cancels the round that is under way. Start it again when the pictures are back.
         </Alert>
       )}
-      {saved?.reader && (
-        <Alert color="yellow">
-          {saved.reader.name} is reading this study, and will have to wait. Their work is kept.
-        </Alert>
-      )}
-      {!!saved?.signed_versions.length && (
-        <Alert color="yellow">
-          This study has a signed report, which cannot be changed. Versions whose pictures show what
-          you mask will be withheld. Copies that were downloaded are beyond reach.
-        </Alert>
-      )}
+      {saved && Warnings && <Warnings video={video} saved={saved} />}
       <Refusal error={save.error} />
       <DialogActions onCancel={onClose}>
         <Button

@@ -1,15 +1,16 @@
-import { Alert, Anchor, Button, Group, Slider, Stack, Text, Title } from "@mantine/core";
+import { Button, Group, Slider, Stack, Text, Title } from "@mantine/core";
 import type { CSSProperties, ReactNode } from "react";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
 import { DialogButton } from "@/shared/DialogButton";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";
 import { useKeys } from "@/shared/keys/useKeys";
+import { useKind, useListPath } from "@/shared/kinds";
 import { LeavingWarning } from "@/shared/LeavingWarning";
-import { useProject } from "@/shared/project";
 import { holds } from "@/shared/spans";
-import { listPath, reportPath } from "@/shared/videos/paths";
+
 import { BlankList } from "./BlankList";
 import classes from "./masking.module.css";
 import { RegionList } from "./RegionList";
@@ -17,7 +18,7 @@ import { Regions } from "./Regions";
 import { SaveForm } from "./SaveForm";
 import { useDraft } from "./useDraft";
 
-/** An operation's player, or a study's stills. */
+/** A player, or stills. */
 export interface Viewer {
   video: Schemas["Video"];
   frames: number;
@@ -58,6 +59,7 @@ export function Workbench(props: {
   const { viewer, saved } = props;
   const { video, frames, frame, seek, playback } = viewer;
   const draft = useDraft(saved, frames);
+  const { Notes } = useKind().masking;
   const { blanks } = draft.mask;
   const step = (count: number) => () => seek(frame + count);
   useKeys({
@@ -88,7 +90,7 @@ export function Workbench(props: {
         <Title order={1} size="h4" flex={1} lineClamp={1}>
           Mask “{video.name}”
         </Title>
-        <Button component={Link} to={listPath(useProject())} variant="default">
+        <Button component={Link} to={useListPath()} variant="default">
           Back
         </Button>
         <DialogButton label="Save mask" disabled={!draft.isChanged || !isInOrder}>
@@ -137,15 +139,7 @@ export function Workbench(props: {
         </Group>
       </Stack>
       <div className={classes.side}>
-        {saved.withheld_versions.length > 0 && (
-          <Alert color="yellow">
-            The signed report shows what is now masked, so its version{" "}
-            {saved.withheld_versions.join(" and ")} is withheld.{" "}
-            <Anchor component={Link} inherit to={reportPath(video)}>
-              Open the report
-            </Anchor>
-          </Alert>
-        )}
+        {Notes && <Notes video={video} saved={saved} />}
         <RegionList draft={draft} video={video} />
         <BlankList draft={draft} viewer={viewer} />
       </div>

@@ -1,43 +1,43 @@
 import { Button, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty, useForm } from "@mantine/form";
 
-import { plural } from "@/shared/format";
+import { useKind } from "@/shared/kinds";
 import { Page, Section } from "@/shared/Page";
 import { useProject } from "@/shared/project";
 import { Refusal } from "@/shared/Refusal";
 
 import { useChangeProject } from "./api";
-import { FindingTypeSettings } from "./FindingTypeSettings";
 import { MembersInput } from "./MembersInput";
-import { PhaseSettings } from "./PhaseSettings";
-import { QUESTION_RULES, questionsOf, toRequest } from "./questions";
-import { QuestionSections } from "./QuestionSections";
 
 export function ProjectSettingsPage() {
   const project = useProject();
-  const surgical = project.kind === "surgical";
-  const sampling = `${plural(project.sample_rate ?? 0, "sample")} a second, in clips of ${project.clip_length} samples.`;
+  const { describe, Vocabulary } = useKind().settings;
   return (
-    <Page narrow title="Settings" description={surgical && sampling}>
+    <Page narrow title="Settings" description={describe?.(project)}>
       <ProjectForm />
-      {surgical ? <PhaseSettings /> : <FindingTypeSettings />}
+      <Vocabulary />
     </Page>
   );
 }
 
 function ProjectForm() {
   const project = useProject();
+  const part = useKind().settings.form;
   const change = useChangeProject();
   const form = useForm({
     initialValues: {
       name: project.name,
       member_ids: project.members.map((member) => member.id),
-      ...questionsOf(project),
+      ...part?.initialValues(project),
     },
-    validate: { name: isNotEmpty("Name the project."), ...QUESTION_RULES },
+    validate: { name: isNotEmpty("Name the project."), ...part?.rules },
   });
   const save = form.onSubmit(
-    (values) => change.mutate(toRequest(values), { onSuccess: () => form.resetDirty(values) }),
+    (values) =>
+      change.mutate(
+        { name: values.name, member_ids: values.member_ids, ...part?.toRequest(values) },
+        { onSuccess: () => form.resetDirty(values) },
+      ),
     (errors) => form.getInputNode(Object.keys(errors)[0] ?? "")?.focus(),
   );
   return (
@@ -50,9 +50,7 @@ function ProjectForm() {
             onChange={(ids) => form.setFieldValue("member_ids", ids)}
           />
         </Section>
-        {project.kind === "surgical" && (
-          <QuestionSections values={form.values} field={form.getInputProps} />
-        )}
+        {part && <part.Fields values={form.values} field={form.getInputProps} />}
         <Refusal error={change.error} />
         <Button
           type="submit"

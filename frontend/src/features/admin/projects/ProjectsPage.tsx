@@ -1,13 +1,15 @@
 import { Button, Card, Group, SimpleGrid, Text, ThemeIcon } from "@mantine/core";
-import { IconCut, IconPill, IconPlus } from "@tabler/icons-react";
+import { IconPlus } from "@tabler/icons-react";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
 import { EmptyState } from "@/shared/EmptyState";
 import { plural } from "@/shared/format";
+import { useKinds } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
 import { Page } from "@/shared/Page";
-import { ownPhases } from "@/shared/phases";
 import { useIsAdmin } from "@/shared/session";
+
 import { useProjects } from "./api";
 
 export function ProjectsPage() {
@@ -42,21 +44,20 @@ export function ProjectsPage() {
 }
 
 function ProjectCard({ project }: { project: Schemas["Project"] }) {
-  const surgical = project.kind === "surgical";
-  const phases = ownPhases(project.phases).length;
+  const { title, Icon, summaryOf } = useKinds()[project.kind];
+  const facts = [title, summaryOf?.(project), plural(project.members.length, "member")];
   return (
     <Card component={Link} to={`/projects/${project.id}`} withBorder padding="lg">
       <Group wrap="nowrap">
         <ThemeIcon variant="light" size={44}>
-          {surgical ? <IconCut /> : <IconPill />}
+          <Icon />
         </ThemeIcon>
         <div>
           <Text fw={600} lineClamp={2}>
             {project.name}
           </Text>
           <Text size="sm" c="dimmed">
-            {surgical ? `Surgical · ${plural(phases, "phase")}` : "Capsule"} ·{" "}
-            {plural(project.members.length, "member")}
+            {facts.filter(Boolean).join(" · ")}
           </Text>
         </div>
       </Group>

@@ -1,26 +1,24 @@
 import { Table } from "@mantine/core";
 
-import type { Schemas } from "@/api/client";
 import { clock, plural } from "@/shared/format";
+import { type ResultsProps, useKind } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
+import { listed } from "@/shared/rounds/settings";
 import { useVideos } from "@/shared/videos/api";
 
-import { selectionOf } from "./picking";
-import { describeArchitecture, describeSettings } from "./settings";
+/** Settings that have lines of their own. */
+const SHOWN_ELSEWHERE = ["architecture", "seed", "strategy"];
 
-export function Provenance({ round, model }: { round: Schemas["Round"]; model: Schemas["Model"] }) {
-  const surgical = useProject().kind === "surgical";
+export function Provenance({ round, model }: ResultsProps) {
+  const { factsOf } = useKind().rounds;
   const videos = useVideos().data;
   const nameOf = (id: number) =>
     videos ? (videos.find((video) => video.id === id)?.name ?? `video #${id} (erased)`) : "…";
   const names = (ids: number[]) => ids.map(nameOf).join(", ") || "None";
   const { started_at, finished_at } = round.job;
   const facts = {
-    Examples: plural(model.examples, surgical ? "labelled clip" : "labelled segment"),
-    Effort: surgical && `${plural(model.answers, "answer")} in ${model.minutes.toFixed(1)} minutes`,
+    ...factsOf(round, model),
     "Trained on": names(model.training_video_ids),
-    "Lesion types": model.lesion_types.join(", "),
     "Validated on": names(model.validation_video_ids),
     Encoder: model.encoder_version,
     "Fine-tuned":
@@ -28,10 +26,10 @@ export function Provenance({ round, model }: { round: Schemas["Round"]; model: S
         ? `In this round, for ${plural(round.epochs, "epoch")}`
         : model.is_fine_tuned && "In an earlier round",
     "Fine-tuned on": model.is_fine_tuned && names(model.encoder_video_ids),
-    Selection: surgical && selectionOf(round, model),
     Seed: String(round.seed),
-    Network: !surgical && describeArchitecture(model),
-    Settings: describeSettings(model),
+    Settings: listed(
+      Object.entries(model.settings).filter(([name]) => !SHOWN_ELSEWHERE.includes(name)),
+    ),
     Took:
       started_at && finished_at && clock((Date.parse(finished_at) - Date.parse(started_at)) / 1000),
   };

@@ -1,21 +1,20 @@
 import { Alert, Paper } from "@mantine/core";
+import { Suspense } from "react";
 import { useParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { moment, plural } from "@/shared/format";
+import { moment } from "@/shared/format";
 import { isUnfinished } from "@/shared/jobs/api";
 import { JobProgress } from "@/shared/jobs/JobProgress";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
-import { Loaded } from "@/shared/Loaded";
+import { useKind } from "@/shared/kinds";
+import { Loaded, Loading } from "@/shared/Loaded";
 import { Page } from "@/shared/Page";
-import { useProject } from "@/shared/project";
 
 import { useRound } from "./api";
-import { CapsuleResults } from "./CapsuleResults";
 import { ErasedNotice } from "./ErasedNotice";
 import { ModelActions } from "./ModelActions";
 import { Provenance } from "./Provenance";
-import { SurgicalResults } from "./SurgicalResults";
 
 export function RoundPage() {
   const query = useRound(Number(useParams().roundId));
@@ -23,12 +22,11 @@ export function RoundPage() {
 }
 
 function Round({ round }: { round: Schemas["Round"] }) {
-  const { job, model, clips_queued, studies_read } = round;
-  const surgical = useProject().kind === "surgical";
+  const { job, model } = round;
+  const { outcomeOf, Results } = useKind().rounds;
   const facts = [
     `Started ${moment(round.created_at)} by ${round.started_by.name}`,
-    clips_queued !== null && `${plural(clips_queued, "clip")} queued`,
-    studies_read !== null && `${plural(studies_read, "study", "studies")} read`,
+    outcomeOf(round),
   ];
   return (
     <Page
@@ -55,15 +53,11 @@ function Round({ round }: { round: Schemas["Round"] }) {
         </Alert>
       )}
       {model && (
-        <>
+        <Suspense fallback={<Loading />}>
           <ErasedNotice model={model} />
-          {surgical ? (
-            <SurgicalResults round={round} model={model} />
-          ) : (
-            <CapsuleResults round={round} model={model} />
-          )}
+          <Results round={round} model={model} />
           <Provenance round={round} model={model} />
-        </>
+        </Suspense>
       )}
     </Page>
   );

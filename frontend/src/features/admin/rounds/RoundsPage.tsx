@@ -1,27 +1,27 @@
 import { Anchor, Badge, Table, Text } from "@mantine/core";
+import { Suspense } from "react";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
 import { EmptyState } from "@/shared/EmptyState";
 import { moment } from "@/shared/format";
 import { isUnfinished } from "@/shared/jobs/api";
 import { JobProgress } from "@/shared/jobs/JobProgress";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
-import { Loaded } from "@/shared/Loaded";
+import { useKind } from "@/shared/kinds";
+import { Loaded, Loading } from "@/shared/Loaded";
 import { Page } from "@/shared/Page";
-import { useProject } from "@/shared/project";
+import { isWorse, verdictOn } from "@/shared/rounds/verdict";
 import { TableHead } from "@/shared/TableHead";
+
 import { useRounds } from "./api";
-import { CapsuleCurve } from "./CapsuleCurve";
-import { figureOf, measuresOf } from "./measures";
 import { StartRound } from "./StartRound";
-import { SurgicalCurve } from "./SurgicalCurve";
-import { isWorse, verdictOn } from "./verdict";
 
 type Round = Schemas["Round"];
 
 export function RoundsPage() {
   const query = useRounds();
-  const Progress = useProject().kind === "surgical" ? SurgicalCurve : CapsuleCurve;
+  const { Progress } = useKind().rounds;
   return (
     <Page title="Rounds">
       <NoWorkerWarning kinds={["round"]} />
@@ -30,10 +30,10 @@ export function RoundsPage() {
           <>
             <StartRound last={rounds[0]} />
             {rounds.length ? (
-              <>
+              <Suspense fallback={<Loading />}>
                 <Progress rounds={rounds} />
                 <RoundsTable rounds={rounds} />
-              </>
+              </Suspense>
             ) : (
               <EmptyState title="No rounds yet">
                 The first round makes this project’s first model.
@@ -76,6 +76,7 @@ function RoundsTable({ rounds }: { rounds: Round[] }) {
 }
 
 function Result({ round: { job, model } }: { round: Round }) {
+  const { summaryOf, terms } = useKind().rounds;
   if (isUnfinished(job)) return <JobProgress job={job} />;
   if (job.failure)
     return (
@@ -85,15 +86,12 @@ function Result({ round: { job, model } }: { round: Round }) {
     );
   if (!model) return "Cancelled";
   if (!model.metrics) return "Not measured";
-  const { kind } = model.metrics;
-  const figures = measuresOf(model.metrics).map((each) => `${each.name} ${figureOf(each)}`);
   return (
     <>
-      {(kind === "capsule" ? figures : figures.slice(0, 2)).join(" · ")}
-      {kind === "capsule" && model.threshold === null && " · uncalibrated"}
+      {summaryOf(model)}
       {model.comparison && (
         <Text size="xs" c={isWorse(model) ? "yellow.4" : "dimmed"}>
-          {verdictOn(model, kind).headline}
+          {verdictOn(model, terms).headline}
         </Text>
       )}
     </>

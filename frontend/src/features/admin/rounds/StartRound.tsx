@@ -1,30 +1,23 @@
-import { Alert, Button, Checkbox, Group, NumberInput } from "@mantine/core";
-import { isInRange, useForm } from "@mantine/form";
+import { Alert, Button, Group } from "@mantine/core";
+import { useForm } from "@mantine/form";
 import { IconInfoCircle, IconPlayerPlay } from "@tabler/icons-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
+
 import type { Schemas } from "@/api/client";
 import { isUnfinished } from "@/shared/jobs/api";
+import { useKind } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
 import { Refusal } from "@/shared/Refusal";
 import { ListLink } from "@/shared/videos/ListLink";
+
 import { useEstimate, useReadiness, useStartRound } from "./api";
-import { ArchitectureInput } from "./ArchitectureInput";
 import { ConfirmThorough } from "./ConfirmThorough";
 import { type Depth, DepthInput } from "./DepthInput";
-import { PICKING } from "./picking";
-
-const PURPOSE = {
-  surgical:
-    "Retrains on every label so far, pre-labels the operations, and renews the questions for unfinished ones. Labelling goes on meanwhile.",
-  capsule:
-    "Retrains on every verdict so far, and reads the studies again. One in review keeps its flags until its physician accepts the new ones.",
-};
 
 export function StartRound({ last }: { last?: Schemas["Round"] }) {
   const busy = !!last && isUnfinished(last.job);
-  const { kind, strategy } = useProject();
+  const { purpose, form: part } = useKind().rounds;
   const navigate = useNavigate();
   const missing = useReadiness().data?.missing;
   const start = useStartRound();
@@ -32,15 +25,9 @@ export function StartRound({ last }: { last?: Schemas["Round"] }) {
     initialValues: {
       depth: "quick" as Depth,
       epochs: last?.epochs ?? 25,
-      budget: 20,
-      avoid_overlap: true,
-      sensitivity: Math.round((last?.sensitivity ?? 0.9) * 100),
-      architecture: {} as Schemas["GraphOptions-Input"],
+      ...part.initialValues(last),
     },
-    validate: {
-      budget: isInRange({ min: 1, max: 100_000 }, "From 1 to 100,000."),
-      sensitivity: isInRange({ min: 1, max: 100 }, "From 1 to 100."),
-    },
+    validate: part.rules,
   });
   const { depth, epochs } = form.values;
   const estimate = useEstimate(epochs).data;
@@ -49,14 +36,14 @@ export function StartRound({ last }: { last?: Schemas["Round"] }) {
   function startRound() {
     setIsConfirming(false);
     start.mutate(
-      { ...form.values, sensitivity: form.values.sensitivity / 100 },
+      { depth, epochs, ...part.toRequest(form.values) },
       { onSuccess: ({ id }) => void navigate(String(id)) },
     );
   }
   const submit = form.onSubmit(() => (depth === "quick" ? startRound() : setIsConfirming(true)));
   return (
     <form onSubmit={submit}>
-      <Section title="Next round" description={PURPOSE[kind]}>
+      <Section title="Next round" description={purpose}>
         {missing ? (
           <Alert color="blue" icon={<IconInfoCircle />} title="Not enough to learn from yet">
             {missing}
@@ -75,35 +62,8 @@ export function StartRound({ last }: { last?: Schemas["Round"] }) {
           onDepth={(value) => form.setFieldValue("depth", value)}
           onEpochs={(value) => form.setFieldValue("epochs", value)}
         />
-        <Group align="end" gap="xl">
-          {kind === "surgical" && PICKING[strategy] && (
-            <>
-              <NumberInput
-                label="Clips to queue"
-                w={140}
-                allowDecimal={false}
-                {...form.getInputProps("budget")}
-              />
-              {PICKING[strategy].avoidsOverlap && (
-                <Checkbox
-                  label="Leave out overlapping clips"
-                  description="Skips a clip that overlaps one picked or answered."
-                  {...form.getInputProps("avoid_overlap", { type: "checkbox" })}
-                />
-              )}
-            </>
-          )}
-          {kind === "capsule" && (
-            <NumberInput
-              label="Target sensitivity"
-              description="The share of validation findings to flag. A higher one means more flags to read."
-              suffix="%"
-              allowDecimal={false}
-              allowNegative={false}
-              styles={{ wrapper: { width: 120 } }}
-              {...form.getInputProps("sensitivity")}
-            />
-          )}
+        <Group align="end" gap="md" style={{ columnGap: 32 }}>
+          <part.Fields values={form.values} field={form.getInputProps} />
           <Button
             type="submit"
             ml="auto"
@@ -114,12 +74,6 @@ export function StartRound({ last }: { last?: Schemas["Round"] }) {
             {busy ? "A round is under way" : "Start round"}
           </Button>
         </Group>
-        {kind === "capsule" && (
-          <ArchitectureInput
-            value={form.values.architecture}
-            onChange={(options) => form.setFieldValue("architecture", options)}
-          />
-        )}
       </Section>
       {isConfirming && (
         <ConfirmThorough

@@ -55,16 +55,6 @@ export function useStartRound() {
   });
 }
 
-/** Keyed under the project, as ribbons follow its labels and phases. */
-export function useRibbons(model_id: number) {
-  return useQuery({
-    queryKey: ["projects", useProject().id, "ribbons", model_id],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/models/{model_id}/ribbons", { params: { path: { model_id } } })),
-    meta: { news: ["changed", "confirmed", "erased", "masked"] },
-  });
-}
-
 export function useActivateModel(model_id: number) {
   return useMutation({
     mutationFn: () =>
@@ -80,13 +70,3 @@ export const modelWeightsUrl = (modelId: number) => `${modelRecordUrl(modelId)}/
 
 export const encoderFileUrl = (modelId: number, name: string) =>
   `${modelRecordUrl(modelId)}/encoder/${name}`;
-
-export function usePickedClips(model_id: number) {
-  return useQuery({
-    queryKey: ["models", model_id, "clips"],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/models/{model_id}/clips", { params: { path: { model_id } } })),
-    meta: { news: ANY_CHANGE },
-    gcTime: 0,
-  });
-}

@@ -1,11 +1,12 @@
 import { Anchor, Center, Group, Image, Text } from "@mantine/core";
 import { IconMovie } from "@tabler/icons-react";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
 import { mediaOf, thumbnailUrl } from "@/api/media";
+import { editorPath } from "@/features/surgical/paths";
 import { clock } from "@/shared/format";
 import { useProject } from "@/shared/project";
-import { editorPath } from "@/shared/videos/paths";
 
 const PICTURE = { w: 78, h: 44, flex: "none", bdrs: "sm" };
 

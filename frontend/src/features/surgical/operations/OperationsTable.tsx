@@ -2,7 +2,9 @@ import { Badge, Button, Group, Progress, Stack, Table, Text, TextInput } from "@
 import { IconSearch } from "@tabler/icons-react";
 import { useState } from "react";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
+import { editorPath } from "@/features/surgical/paths";
 import { percent, plural } from "@/shared/format";
 import { notifyRefusal } from "@/shared/Refusal";
 import { useIsAdmin } from "@/shared/session";
@@ -10,9 +12,9 @@ import { TableHead } from "@/shared/TableHead";
 import { useChangeVideo } from "@/shared/videos/api";
 import { AssigneeSelect } from "@/shared/videos/AssigneeSelect";
 import { NotReady } from "@/shared/videos/NotReady";
-import { editorPath } from "@/shared/videos/paths";
 import { SplitSelect } from "@/shared/videos/SplitSelect";
 import { VideoMenu } from "@/shared/videos/VideoMenu";
+
 import type { Summaries } from "./api";
 import { OperationTitle } from "./OperationTitle";
 

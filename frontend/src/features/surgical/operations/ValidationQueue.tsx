@@ -1,10 +1,12 @@
 import { Button, Group, Text } from "@mantine/core";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
+import { editorPath } from "@/features/surgical/paths";
 import { percent } from "@/shared/format";
 import { Section } from "@/shared/Page";
 import { useUser } from "@/shared/session";
-import { editorPath } from "@/shared/videos/paths";
+
 import type { Summaries } from "./api";
 import { OperationTitle } from "./OperationTitle";
 

@@ -1,0 +1,15 @@
+import type { Exchange } from "@/shared/kinds";
+
+import { optionsOf } from "./settings/phaseOptions";
+
+export const exchange: Exchange = {
+  formats: "CSV, TSV, Excel, Cholec80, M2CAI16, Label Studio, CVAT or ANVIL",
+  sources: {
+    answered: "Answered in the queue, or drawn or confirmed in the editor",
+    imported: "From label files",
+    spread: "Inferred between answers",
+    predicted: "By the active model, where nothing else is known",
+  },
+  targetsFor: (_match, { phases }) => optionsOf(phases),
+  unknownNameAdvice: "To keep a phase that the project lacks, first add it under Settings.",
+};

@@ -1,0 +1,67 @@
+import { IconCut } from "@tabler/icons-react";
+import { Navigate } from "react-router";
+
+import { plural } from "@/shared/format";
+import type { Kind } from "@/shared/kinds";
+import { ownPhases } from "@/shared/phases";
+import { useUser } from "@/shared/session";
+
+import { AgreementPage } from "./agreement/AgreementPage";
+import { DisputesPage } from "./agreement/DisputesPage";
+import { exchange } from "./exchange";
+import { OperationsPage } from "./operations/OperationsPage";
+import { operationsPath } from "./paths";
+import { LabellingPage } from "./queue/LabellingPage";
+import { rounds } from "./rounds/rounds";
+import { newProject } from "./settings/newProject";
+import { PhaseSettings } from "./settings/PhaseSettings";
+import { QUESTION_RULES, questionsOf, toRequest } from "./settings/questions";
+import { QuestionSections } from "./settings/QuestionSections";
+
+const EditorPage = async () => (await import("./editor/EditorPage")).EditorPage;
+
+export const surgical: Kind = {
+  title: "Surgical",
+  purpose: "Surgeons label the phases of operations.",
+  Icon: IconCut,
+  summaryOf: ({ phases }) => plural(ownPhases(phases).length, "phase"),
+  nouns: { video: "operation", videos: "operations", label: "label", names: "phases" },
+  Home,
+  routes: [
+    { path: "label", Component: LabellingPage },
+    { path: "agreement", Component: AgreementPage },
+    { path: "agreement/disputes", Component: DisputesPage },
+    { path: "operations", Component: OperationsPage },
+    { path: "operations/:videoId", lazy: { Component: EditorPage } },
+  ],
+  tabsFor(user, { id, adjudicators }) {
+    const operations = { label: "Operations", to: operationsPath(id) };
+    const label = { label: "Label", to: `/projects/${id}/label` };
+    const agreement = { label: "Agreement", to: `/projects/${id}/agreement` };
+    if (user.role === "admin") return [operations, label, agreement];
+    if (user.role !== "surgeon") return [operations];
+    const adjudicates = adjudicators.some((person) => person.id === user.id);
+    return adjudicates ? [label, agreement, operations] : [label, operations];
+  },
+  listPath: operationsPath,
+  videos: { isPlayable: true, takesFrames: false, hasDateAndDevice: false },
+  newProject,
+  settings: {
+    describe: ({ sample_rate, clip_length }) =>
+      `${plural(sample_rate ?? 0, "sample")} a second, in clips of ${clip_length} samples.`,
+    form: {
+      initialValues: questionsOf,
+      rules: QUESTION_RULES,
+      toRequest,
+      Fields: QuestionSections,
+    },
+    Vocabulary: PhaseSettings,
+  },
+  masking: { work: "Labels" },
+  exchange,
+  rounds,
+};
+
+function Home() {
+  return <Navigate to={useUser().role === "surgeon" ? "label" : "operations"} replace />;
+}

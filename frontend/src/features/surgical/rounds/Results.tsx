@@ -1,0 +1,50 @@
+import { Text } from "@mantine/core";
+
+import { plural } from "@/shared/format";
+import type { ResultsProps } from "@/shared/kinds";
+import { Section } from "@/shared/Page";
+import { Advice } from "@/shared/rounds/Advice";
+import { Figures } from "@/shared/rounds/Figures";
+import { VerdictBanner } from "@/shared/rounds/VerdictBanner";
+
+import { PickedClips } from "./clips/PickedClips";
+import { ConfusionMatrix } from "./ConfusionMatrix";
+import { measuresOf } from "./measures";
+import { PhaseTable } from "./PhaseTable";
+import { Ribbons } from "./Ribbons";
+
+export default function Results({ round, model }: ResultsProps) {
+  const { metrics } = model;
+  return (
+    <>
+      {metrics?.kind === "surgical" ? (
+        <>
+          <VerdictBanner model={model}>
+            {Math.max(metrics.accuracy, metrics.whole_video_accuracy) <=
+              metrics.elapsed_time_accuracy &&
+              "This model does not yet beat a guess from elapsed time alone."}
+          </VerdictBanner>
+          <Section
+            title="Accuracy"
+            description={`On ${plural(model.validation_video_ids.length, "validation operation")} that the model was not trained on.`}
+          >
+            <Figures measures={measuresOf(model)} />
+            {model.comparison && <Advice comparison={model.comparison} />}
+          </Section>
+          <Ribbons modelId={model.id} />
+          <ConfusionMatrix confusion={metrics.confusion} />
+          <PhaseTable metrics={metrics} />
+        </>
+      ) : (
+        <Section title="Not measured">
+          <Text size="sm">
+            No validation operation was fully labelled. Under Operations, set one to “Validation”,
+            then confirm it in the editor or import its phase file; the next round is measured on
+            it.
+          </Text>
+        </Section>
+      )}
+      <PickedClips round={round} model={model} />
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { Anchor, Button, List, Stack, Text } from "@mantine/core";
+import { Link } from "react-router";
+
+import type { Schemas } from "@/api/client";
+import { editorPath } from "@/features/surgical/paths";
+import { plural } from "@/shared/format";
+import { Loaded } from "@/shared/Loaded";
+import { useProject } from "@/shared/project";
+import { useVideos } from "@/shared/videos/api";
+
+import { useOperationsToRecheck } from "./api";
+
+export function RecheckList({ operations }: { operations: Schemas["VideoLabelling"][] }) {
+  const project = useProject();
+  const videos = useVideos().data;
+  return (
+    <List size="sm">
+      {operations.map(({ video_id, to_recheck }) => (
+        <List.Item key={video_id}>
+          <Anchor component={Link} to={editorPath(project.id, video_id)} inherit>
+            {videos?.find(({ id }) => id === video_id)?.name ?? "…"}
+          </Anchor>
+          : {plural(to_recheck, "label")}
+        </List.Item>
+      ))}
+    </List>
+  );
+}
+
+/** Ends a dialog that changed the phases. */
+export function PhasesChanged({ summary, onClose }: { summary: string; onClose: () => void }) {
+  return (
+    <Stack>
+      <Text size="sm">{summary}</Text>
+      <Loaded query={useOperationsToRecheck()}>
+        {(operations) =>
+          operations.length ? (
+            <>
+              <Text size="sm">
+                These labels need another look in the editor. The list stays under Phases until they
+                have had it.
+              </Text>
+              <RecheckList operations={operations} />
+            </>
+          ) : (
+            <Text size="sm">No label needs another look.</Text>
+          )
+        }
+      </Loaded>
+      <Button ml="auto" autoFocus onClick={onClose}>
+        Done
+      </Button>
+    </Stack>
+  );
+}

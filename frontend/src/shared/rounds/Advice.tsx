@@ -1,0 +1,18 @@
+import { Text } from "@mantine/core";
+
+import type { Schemas } from "@/api/client";
+import { useKind } from "@/shared/kinds";
+
+import { adviceOn } from "./verdict";
+
+export function Advice({ comparison }: { comparison: Schemas["Comparison"] }) {
+  const { headline, detail } = adviceOn(comparison, useKind().rounds.terms);
+  return (
+    <Text size="sm">
+      <Text span inherit fw={600} c="bright">
+        More rounds? {headline}.
+      </Text>{" "}
+      {detail}
+    </Text>
+  );
+}

@@ -1,0 +1,83 @@
+import { Button, CloseButton, Group, Paper, Progress, Text, TextInput } from "@mantine/core";
+import type { ChangeEvent } from "react";
+
+import { percent } from "@/shared/format";
+import { useKind } from "@/shared/kinds";
+
+import { Parts } from "./Parts";
+import { type Source, titleOf } from "./sources";
+import type { Draft } from "./useUploads";
+
+interface Props {
+  draft: Draft;
+  disabled: boolean;
+  onChange: (changes: Partial<Draft>) => void;
+  onRemove: () => void;
+  /** Makes it the end of the video above, if there is one. */
+  onJoin?: () => void;
+  onSeparate: (source: Source) => void;
+}
+
+export function DraftRow({ draft, disabled, onChange, onRemove, onJoin, onSeparate }: Props) {
+  const { sources, progress, failure } = draft;
+  const field = (name: "name" | "patientCode" | "date" | "device") => ({
+    flex: 1,
+    disabled,
+    value: draft[name],
+    onChange: (event: ChangeEvent<HTMLInputElement>) => onChange({ [name]: event.target.value }),
+  });
+  const isJoined = sources.length > 1;
+  const title = isJoined
+    ? `One video, from ${sources.length} parts in this order`
+    : titleOf(sources[0]!);
+  return (
+    <Paper role="group" aria-label={title} withBorder p="sm">
+      <Group justify="space-between" wrap="nowrap">
+        <Text size="sm" c="dimmed" flex={1} truncate>
+          {title}
+        </Text>
+        {onJoin && !disabled && (
+          <Button variant="subtle" size="compact-xs" onClick={onJoin}>
+            Join to the one above
+          </Button>
+        )}
+        {progress === undefined ? (
+          <CloseButton aria-label="Remove" size="sm" disabled={disabled} onClick={onRemove} />
+        ) : (
+          <Text size="sm">{progress ? percent(progress) : "Preparing"}</Text>
+        )}
+      </Group>
+      {isJoined && (
+        <Parts
+          sources={sources}
+          disabled={disabled}
+          onReorder={(order) => onChange({ sources: order })}
+          onSeparate={onSeparate}
+        />
+      )}
+      <Group gap="xs" wrap="nowrap">
+        <TextInput label="Name" required {...field("name")} />
+        <TextInput label="Patient code" required {...field("patientCode")} />
+        {useKind().videos.hasDateAndDevice && (
+          <>
+            <TextInput label="Date" type="date" {...field("date")} />
+            <TextInput label="Device" {...field("device")} />
+          </>
+        )}
+      </Group>
+      {progress !== undefined && (
+        <Progress mt="xs" size="sm" color="teal.6" aria-label="Uploaded" value={progress * 100} />
+      )}
+      {draft.isWaiting && (
+        <Text role="status" size="sm" c="yellow.4" mt="xs">
+          The connection is lost. The upload goes on when it is back.
+        </Text>
+      )}
+      {failure && (
+        <Text role="alert" size="sm" c="red.4" mt="xs">
+          {failure}
+        </Text>
+      )}
+    </Paper>
+  );
+}
