@@ -70,7 +70,7 @@ def test_an_answer_that_the_adjudicator_cannot_tell_is_not_trained_on(
     doubted, *others = first_opinions
     admin.put(f"/clips/{doubted['id']}/adjudication", {"phase_id": None})
     with installation.transaction() as db:
-        stated = OperationLabels(db, db.get(VideoRow, doubted["video_id"])).stated()
+        stated = OperationLabels(db, db.get(VideoRow, doubted["video_id"])).resolved.stated
     assert np.flatnonzero(stated != UNKNOWN).tolist() == sorted(clip["sample"] for clip in others)
 
 

@@ -1,6 +1,10 @@
 from uuid import uuid4
 
+import numpy as np
 import pytest
+
+from endoloop.methods import UNKNOWN
+from endoloop.methods.runs import runs_of
 
 
 @pytest.fixture
@@ -10,10 +14,10 @@ def video(surgical, add_ready):
 
 def drawn(project, timeline):
     places = {phase["id"]: place for place, phase in enumerate(project["phases"])}
-    return [
-        (span["start_frame"], span["end_frame"], places[span["phase_id"]])
-        for span in timeline["labels"]
-    ]
+    phases = np.full(timeline["frames"], UNKNOWN)
+    for span in timeline["labels"]:
+        phases[span["start_frame"] : span["end_frame"]] = places[span["phase_id"]]
+    return runs_of(phases)
 
 
 def summary(client, project):

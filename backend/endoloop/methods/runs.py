@@ -1,5 +1,6 @@
 """Stretches of one phase."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,3 +22,9 @@ def runs_of(phases: NDArray[np.integer[Any]]) -> list[Run]:
     edges = np.flatnonzero(np.diff(phases, prepend=UNKNOWN, append=UNKNOWN))
     runs = map(Run, edges[:-1].tolist(), edges[1:].tolist(), phases[edges[:-1]].tolist())
     return [run for run in runs if run.phase != UNKNOWN]
+
+
+def stretches(*tracks: NDArray[np.generic]) -> list[tuple[int, int]]:
+    """The ranges within which none of the tracks changes."""
+    changes = np.any([track[1:] != track[:-1] for track in tracks], axis=0)
+    return list(pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(tracks[0])]))

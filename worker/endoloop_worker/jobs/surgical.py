@@ -9,10 +9,11 @@ from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.progress import Progress, ignore_progress, part_of
 from endoloop.methods import UNKNOWN
+from endoloop.methods.labels import Phases
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels import predictions
 from endoloop.surgical.labels.predictions import Predictions
-from endoloop.surgical.labels.service import OperationLabels, Phases
+from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.queue.openings import ModelScores, queue_openings
 from endoloop.surgical.rounds.effort import count_effort
 from endoloop.surgical.rounds.service import training_phases
@@ -106,11 +107,10 @@ def train(run: TrainingRun) -> Trained:
 
 
 def _validation_phases(db: Transaction, videos: list[VideoRow]) -> dict[int, Phases]:
-    labelled = [OperationLabels(db, video) for video in videos if video.split == "validation"]
     truth = {
-        labels.video.id: labels.where_visible(labels.known())
-        for labels in labelled
-        if labels.is_vouched_for
+        video.id: OperationLabels(db, video).resolved.to_measure()
+        for video in videos
+        if video.split == "validation"
     }
     return {each: phases for each, phases in truth.items() if (phases != UNKNOWN).any()}
 

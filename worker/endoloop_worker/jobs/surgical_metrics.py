@@ -15,9 +15,9 @@ from endoloop.core.training.models.schemas import (
 )
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.methods import UNKNOWN
+from endoloop.methods.labels import Phases
 from endoloop.methods.metrics.phases import Summary, score_video, summarise
 from endoloop.surgical.labels.predictions import Predictions
-from endoloop.surgical.labels.service import Phases
 from endoloop_worker.surgical.predictor import Prediction
 
 

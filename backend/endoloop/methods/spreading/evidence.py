@@ -21,11 +21,11 @@ class Evidence:
     phase_count: int
     # In the order given. Any may be wrong, and a sample may repeat.
     answers: tuple[Answer, ...] = ()
-    # (samples,) imported, edited or adjudicated phases, else UNKNOWN. Certain, and never asked.
+    # (samples,) certain phases, else UNKNOWN. They guide the spread, and are never asked.
     known: NDArray[np.integer[Any]] | None = None
     # Answered "unsure", and not to be asked again.
     skipped: frozenset[int] = frozenset()
-    # (samples,) where there is nothing to see, so nothing to ask.
+    # (samples,) where there is nothing to ask: nothing to see, or a phase drawn over it.
     blanked: NDArray[np.bool_] | None = None
     priors: Priors | None = None
     # (samples, phase_count) a model's probabilities.

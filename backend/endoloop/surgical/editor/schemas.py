@@ -7,11 +7,11 @@ from endoloop.kit.web import Position, Schema
 from endoloop.surgical.labels.tables import LabelSource
 from endoloop.surgical.queue.schemas import Span
 
-Origin = LabelSource | Literal["spread", "predicted"]
+ShownSource = LabelSource | Literal["spread", "predicted"]
 
 
 class LabelledSpan(Span):
-    source: Origin
+    source: ShownSource
 
 
 class SpreadSpan(Span):

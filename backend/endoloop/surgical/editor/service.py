@@ -10,9 +10,10 @@ from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.methods.labels import DEFINITE
 from endoloop.surgical.editor.schemas import NewEdit
 from endoloop.surgical.editor.timeline import revision
-from endoloop.surgical.labels.tables import DEFINITE, LabelRow
+from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups
 from endoloop.surgical.queue.schemas import Span

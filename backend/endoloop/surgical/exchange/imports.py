@@ -21,9 +21,10 @@ from endoloop.kit.errors import NotFoundError
 from endoloop.methods import UNKNOWN
 from endoloop.surgical.exchange import overlaps
 from endoloop.surgical.labels.service import OperationLabels
-from endoloop.surgical.labels.tables import ClipRow, LabelRow
+from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups
+from endoloop.surgical.queue.tables import ClipRow
 
 
 def known_names(project: ProjectRow) -> dict[str, Target]:
@@ -64,17 +65,17 @@ def replaced(db: Transaction, video: VideoRow, labels: Sequence[Placed]) -> str 
     new = np.full(index.frames, UNKNOWN)
     for label in labels:
         new[label.start : label.end] = had.places[int(label.target)]
-    top = had.top_labels(np.arange(index.frames))
-    changes = (new != UNKNOWN) & (top != UNKNOWN) & (new != had.phases_of(top))
     durations_s = np.diff(index.times_s, append=index.duration_s)
     seconds: Counter[str] = Counter()
-    for place, lost in enumerate(np.bincount(top[changes], durations_s[changes]).tolist()):
-        seconds[had.definite[place].source] += lost
+    answers = [had.resolved.labels[place] for place in had.resolved.answers]
+    for start, end, place in had.resolved.holding():
+        held = had.resolved.labels[place]
+        changes = ~np.isin(new[start:end], [UNKNOWN, held.phase])
+        seconds[held.source] += durations_s[start:end][changes].sum()
+        answers = [answer for answer in answers if not start <= answer.start < end]
     parts = [f"{clock(max(lost, 1))} of {source} labels" for source, lost in (+seconds).items()]
     overruled = sum(
-        new[answer.start_frame] not in {UNKNOWN, had.places[answer.phase_id]}
-        for answer in had.answers
-        if answer.phase_id
+        new[each.start] not in {UNKNOWN, each.phase} for each in answers if each.phase != UNKNOWN
     )
     if overruled:
         parts.append(f"{overruled} answer{'s' * (overruled > 1)}")

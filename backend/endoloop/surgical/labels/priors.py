@@ -9,9 +9,9 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
+from endoloop.methods.labels import Resolution
 from endoloop.methods.runs import Run, runs_of
 from endoloop.methods.spreading.priors import Priors, learn_priors
-from endoloop.surgical.labels.service import OperationLabels, overlay
 from endoloop.surgical.labels.tables import FinishedOperationRow, LabelRow
 from endoloop.surgical.phases.service import phase_places
 
@@ -56,10 +56,9 @@ def is_finished(db: Transaction, video: VideoRow) -> bool:
     return db.get(FinishedOperationRow, video.id) is not None
 
 
-def mark_finished(db: Transaction, labels: OperationLabels) -> None:
-    video, phases = labels.video, labels.video.project.phases
-    timeline = overlay([labels.known(), labels.spread(priors_for(db, video)).phases])
-    runs = [(run.start, run.end, phases[run.phase].id) for run in runs_of(timeline)]
+def mark_finished(db: Transaction, video: VideoRow, resolved: Resolution) -> None:
+    phases = video.project.phases
+    runs = [(run.start, run.end, phases[run.phase].id) for run in runs_of(resolved.likeliest)]
     db.merge(FinishedOperationRow(video_id=video.id, runs=runs))
 
 

@@ -1,7 +1,5 @@
 """Arrays of phases, as the ranges of frames that the API speaks in."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,9 +20,3 @@ def spans_of(project: ProjectRow, frame_phases: NDArray[np.integer]) -> list[Spa
         Span(start_frame=run.start, end_frame=run.end, phase_id=phases[run.phase].id)
         for run in runs_of(frame_phases)
     ]
-
-
-def stretches(*tracks: NDArray[np.generic]) -> list[tuple[int, int]]:
-    """The ranges within which none of the tracks changes."""
-    changes = np.any([track[1:] != track[:-1] for track in tracks], axis=0)
-    return list(pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(tracks[0])]))

@@ -2,74 +2,22 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
-from endoloop.core.projects.tables import PhaseRow, ProjectRow
-from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.projects.tables import PhaseRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Base, Row, reference
+from endoloop.surgical.queue.tables import ClipRow as ClipRow
 
-ClipState = Literal["prefetched", "queued", "answered", "withdrawn"]
-ClipReason = Literal["opening", "boundary", "spot_check", "recheck", "second_opinion"]
 LabelSource = Literal[
     "answered", "second_opinion", "adjudicated", "imported", "edited", "confirmed"
 ]
 
-FOLLOW_UPS: tuple[ClipReason, ...] = ("boundary", "spot_check", "recheck")
-DEFINITE: tuple[LabelSource, ...] = ("adjudicated", "imported", "edited", "confirmed")
-"""Taken as they stand. An answer is only evidence, which its neighbours can outweigh."""
-
-
-class ClipRow(Row):
-    """A question about one sample: the clip's last. Only clips that were queued have a row.
-
-    A clip that is no longer wanted is withdrawn, not deleted: its answer may be on its way.
-    """
-
-    __tablename__ = "clips"
-    __table_args__ = (Index(None, "project_id", "state", "rank", "id"),)
-
-    project_id: Mapped[int] = reference(ProjectRow)
-    video_id: Mapped[int] = reference(VideoRow, cascade=True, index=True)
-    sample: Mapped[int]
-    state: Mapped[ClipState] = mapped_column(default="queued")
-    reason: Mapped[ClipReason]
-    rank: Mapped[int] = mapped_column(default=0)
-    """Lower is asked sooner."""
-    holder_id: Mapped[int | None] = reference(UserRow, index=True)
-    lease_ends_at: Mapped[datetime | None]
-
-    # Of an opening clip that a model picked.
-    model_id: Mapped[int | None] = reference(ModelRow, index=True)
-    dependency_score: Mapped[float | None]
-    dependencies: Mapped[list[list[float]] | None] = mapped_column(
-        JSON(none_as_null=True), deferred=True
-    )
-
-    # Of a follow-up.
-    likely_phase_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
-    filmstrip: Mapped[dict[str, int] | None] = mapped_column(JSON(none_as_null=True))
-
-    parent_id: Mapped[int | None] = mapped_column(
-        ForeignKey("clips.id", ondelete="CASCADE"), index=True
-    )
-    """The clip that this one repeats for a second opinion, or was prefetched behind."""
-    if_phase_id: Mapped[int | None] = reference(PhaseRow)
-    """The answer to the parent that makes a prefetched clip the next question."""
-    not_for_id: Mapped[int | None] = reference(UserRow)
-    """Who gave the first opinion."""
-
-    video: Mapped[VideoRow] = relationship()
-
-    @property
-    def blind(self) -> bool:
-        return self.reason == "second_opinion"
-
 
 class LabelRow(Row):
-    """A fact about a range of frames. Where definite labels overlap, the later one holds."""
+    """A fact about a range of frames. `methods.labels.resolve` says which holds."""
 
     __tablename__ = "labels"
 

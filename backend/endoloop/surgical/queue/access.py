@@ -6,7 +6,7 @@ from endoloop.core.accounts.access import SignedIn
 from endoloop.core.audit import service as audit
 from endoloop.core.projects.access import get_visible
 from endoloop.kit.web import Db, Id
-from endoloop.surgical.labels.tables import ClipRow
+from endoloop.surgical.queue.tables import ClipRow
 
 
 def _visible_clip(clip_id: Id, user: SignedIn, db: Db) -> ClipRow:

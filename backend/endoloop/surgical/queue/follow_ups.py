@@ -13,6 +13,7 @@ from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
+from endoloop.methods.labels import Resolution
 from endoloop.methods.spreading.evidence import Answer, Evidence
 from endoloop.methods.spreading.timeline import spread
 from endoloop.methods.strategies.base import Question
@@ -20,9 +21,9 @@ from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels import priors as finished
 from endoloop.surgical.labels.predictions import load_for_labellers
 from endoloop.surgical.labels.service import OperationLabels
-from endoloop.surgical.labels.tables import FOLLOW_UPS, ClipReason, ClipRow, ClipState
 from endoloop.surgical.phases.service import phase_places
 from endoloop.surgical.queue.schemas import Gap
+from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipReason, ClipRow, ClipState
 
 FILMSTRIP_UNDER_S = 60
 _FILMSTRIP_SAMPLES = range(4, 66)
@@ -54,7 +55,7 @@ def refresh(db: Transaction, video: VideoRow) -> None:
 
 def avoid_blanks(db: Transaction, video: VideoRow) -> None:
     """Withdraw every question about a blanked frame, second opinions too, and ask elsewhere."""
-    blanked = OperationLabels(db, video).blanked
+    blanked = OperationLabels(db, video).resolved.blanked
     waiting = (ClipRow.video_id == video.id) & ClipRow.state.in_(["queued", "prefetched"])
     for clip in db.scalars(select(ClipRow).where(waiting)):
         if blanked[clip.sample]:
@@ -64,8 +65,8 @@ def avoid_blanks(db: Transaction, video: VideoRow) -> None:
 
 def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None) -> ClipRow | None:
     """Returns the new follow-up: `prefetched` if given, as a surgeon is already looking at it."""
-    labels = OperationLabels(db, video)
-    known = labels.known()
+    labels = OperationLabels(db, video).resolved
+    known = labels.definite
     waiting = waiting_clips(db, video)
     stale = [
         each.id for each in waiting if each.reason in FOLLOW_UPS or known[each.sample] != UNKNOWN
@@ -76,15 +77,17 @@ def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None)
     strategy = STRATEGIES[video.project.strategy]
     follow_up = None
     if (known != UNKNOWN).all():
-        finished.mark_finished(db, labels)
+        finished.mark_finished(db, video, labels)
     elif len(waiting) > len(stale) or not strategy.follows_up:
         finished.mark_unfinished(db, video)
-    elif follow_up := prefetched or _clip_for(db, video, strategy.follow_up(_evidence(db, labels))):
+    elif follow_up := prefetched or _clip_for(
+        db, video, strategy.follow_up(_evidence(db, video, labels))
+    ):
         follow_up.state = "queued"
         db.add(follow_up)
         finished.mark_unfinished(db, video)
     else:
-        finished.mark_finished(db, labels)
+        finished.mark_finished(db, video, labels)
     return follow_up
 
 
@@ -100,7 +103,7 @@ def prefetch(db: Transaction, clip: ClipRow) -> list[ClipRow]:
     if ready := [db.get_one(ClipRow, each.id) for each in waiting if each.parent_id == clip.id]:
         return ready
 
-    evidence = _evidence(db, OperationLabels(db, video))
+    evidence = _evidence(db, video, OperationLabels(db, video).resolved)
     for phase, imagined in _likely_outcomes(clip, evidence):
         if follow_up := _clip_for(db, video, strategy.follow_up(imagined)):
             follow_up.parent_id, follow_up.if_phase_id = clip.id, video.project.phases[phase].id
@@ -115,11 +118,10 @@ def waiting_clips(db: Transaction, video: VideoRow) -> list[WaitingClip]:
     return list(map(WaitingClip._make, db.execute(_WAITING, {"video": video.id}).all()))
 
 
-def _evidence(db: Transaction, labels: OperationLabels) -> Evidence:
+def _evidence(db: Transaction, video: VideoRow, labels: Resolution) -> Evidence:
     """Predictions help to choose a question, but never enter the labels that are trained on."""
-    predictions = load_for_labellers(db, labels.video)
-    evidence = labels.evidence(finished.priors_for(db, labels.video))
-    return replace(evidence, predictions=predictions.probabilities if predictions else None)
+    predictions = load_for_labellers(db, video)
+    return replace(labels.evidence, predictions=predictions.probabilities if predictions else None)
 
 
 def _likely_outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evidence]]:

@@ -9,7 +9,8 @@ from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, UtcDateTime, now
 from endoloop.methods.strategies.registry import STRATEGIES
-from endoloop.surgical.labels.tables import ClipRow, LabelRow
+from endoloop.surgical.labels.tables import LabelRow
+from endoloop.surgical.queue.tables import ClipRow
 
 CLIPS_IN_HAND = 4
 

@@ -14,9 +14,9 @@ from endoloop.methods.strategies.base import Operation
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels.priors import is_finished
 from endoloop.surgical.labels.service import OperationLabels
-from endoloop.surgical.labels.tables import ClipRow
 from endoloop.surgical.queue import follow_ups
 from endoloop.surgical.queue.leases import IS_UNHELD
+from endoloop.surgical.queue.tables import ClipRow
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ def queue_openings(
 
 
 def _operation(db: Transaction, video: VideoRow, scores: ModelScores | None) -> Operation:
-    labels = OperationLabels(db, video)
-    asked = np.zeros(len(labels.samples), dtype=np.bool_)
+    labels = OperationLabels(db, video).resolved
+    asked = np.zeros_like(labels.blanked)
     standing = (ClipRow.video_id == video.id) & ClipRow.state.in_(["queued", "answered"])
     asked[list(db.scalars(select(ClipRow.sample).where(standing)))] = True
-    settled = (labels.stated() != UNKNOWN) | labels.blanked
+    settled = (labels.stated != UNKNOWN) | labels.blanked
     return Operation(asked, settled, scores.for_strategy if scores else None)

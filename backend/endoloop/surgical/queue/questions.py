@@ -11,7 +11,6 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels.predictions import load_for_labellers
-from endoloop.surgical.labels.tables import ClipRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups
 from endoloop.surgical.queue import leases as queue
@@ -24,6 +23,7 @@ from endoloop.surgical.queue.schemas import (
     Question,
     ScoredClip,
 )
+from endoloop.surgical.queue.tables import ClipRow
 
 
 def lease(db: Transaction, project: ProjectRow, surgeon: UserRow) -> Lease:

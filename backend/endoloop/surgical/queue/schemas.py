@@ -4,7 +4,7 @@ from uuid import UUID
 from pydantic import Field
 
 from endoloop.kit.web import Id, Position, Schema
-from endoloop.surgical.labels.tables import ClipState
+from endoloop.surgical.queue.tables import ClipState
 
 
 class Span(Schema):

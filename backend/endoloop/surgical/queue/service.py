@@ -12,11 +12,12 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
 from endoloop.surgical.labels import priors as finished
-from endoloop.surgical.labels.tables import FOLLOW_UPS, ClipRow, LabelRow
+from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups, questions
 from endoloop.surgical.queue import leases as queue
 from endoloop.surgical.queue.schemas import Answer, Gap, NewAnswer
+from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipRow
 
 # A screen left open over lunch should not count as an hour of work.
 MAX_SECONDS_PER_STEP = 120

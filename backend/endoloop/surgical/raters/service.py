@@ -11,11 +11,13 @@ from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ForbiddenError
+from endoloop.methods.labels import DEFINITE
 from endoloop.methods.metrics.kappa import cohens_kappa
-from endoloop.surgical.labels.tables import DEFINITE, ClipRow, LabelRow
+from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase, phase_places
 from endoloop.surgical.queue import follow_ups, questions
 from endoloop.surgical.queue.service import MAX_SECONDS_PER_STEP
+from endoloop.surgical.queue.tables import ClipRow
 from endoloop.surgical.raters.schemas import (
     Adjudication,
     Agreement,

@@ -31,7 +31,7 @@ def _ribbon(db: Transaction, video: VideoRow, model: ModelRow) -> Ribbon:
         video_name=video.name,
         frames=index.frames,
         is_masked_since=predicted is None,
-        truth=track(OperationLabels(db, video).known()),
+        truth=track(OperationLabels(db, video).resolved.definite),
         online=track(predicted.online) if predicted else [],
         whole_video=track(predicted.whole_video) if predicted else [],
     )

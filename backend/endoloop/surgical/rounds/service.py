@@ -8,11 +8,11 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
+from endoloop.methods.labels import Phases
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.methods.workload import CLIPS_PER_STEP, surgical_steps
 from endoloop.surgical.labels import predictions
-from endoloop.surgical.labels.priors import priors_for
-from endoloop.surgical.labels.service import OperationLabels, Phases
+from endoloop.surgical.labels.service import OperationLabels
 
 MIN_CLIPS = 10
 # Training on a picture against encoding it. See docs/performance.md.
@@ -25,8 +25,7 @@ def training_phases(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Ph
         if video.split == "train":
             labels = OperationLabels.for_training(db, video)
             spreads = STRATEGIES[video.project.strategy].follows_up
-            phases = labels.trusted(priors_for(db, video)) if spreads else labels.stated()
-            phases = labels.where_visible(phases)
+            phases = labels.resolved.to_learn(spreads=spreads)
             if (phases != UNKNOWN).any():
                 found[video.id] = phases
     return found
@@ -34,7 +33,7 @@ def training_phases(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Ph
 
 def find_missing(db: Transaction, videos: Sequence[VideoRow]) -> str | None:
     labelled = [OperationLabels.for_training(db, video) for video in videos]
-    phases = np.concatenate([labels.where_visible(labels.stated()) for labels in labelled])
+    phases = np.concatenate([labels.resolved.to_learn(spreads=False) for labels in labelled])
     phases = phases[phases != UNKNOWN]
     distinct = len(np.unique(phases))
     if len(phases) >= MIN_CLIPS and distinct >= 2:
