@@ -16,7 +16,7 @@ from tests.support.api import PASSWORD, Api
 
 SHOW_NO_PATIENT = {
     *("get_health", "get_signed_in_user", "get_invitation", "list_users", "list_tokens"),
-    *("list_projects", "get_project", "get_cholec80_phases", "list_export_formats"),
+    *("list_projects", "get_project", "get_cholec80_phases", "list_export_formats", "get_news"),
     *("get_job", "count_workers_online", "get_status", "get_metrics", "list_audit_actions"),
     *("list_rounds", "get_round", "get_round_readiness", "get_round_estimate", "get_model"),
 }
@@ -25,7 +25,7 @@ STORE_NOTHING_LASTING = {
     *("describe_uploads", "begin_upload", "get_upload", "continue_upload", "delete_upload"),
 }
 RECORD_FOR_THEMSELVES = {"sign_in", "sign_out", "accept_invitation"}
-POST_ONLY_TO_VIEW = {"lease_clips", "record_looking", "preview_import"}
+POST_ONLY_TO_VIEW = {"lease_clips", "record_looking", "preview_import", "preview_moves"}
 
 
 @pytest.fixture
@@ -93,6 +93,30 @@ def test_a_study_s_entries_tell_its_history(admin, physician, capsule, add_ready
     assert sentences(user_id=physician.user["id"], text="VIEWED study ü") == [
         f"{doctor} viewed the reading of “Study Ü”.",
         f"{doctor} viewed the report on “Study Ü”.",
+    ]
+
+
+def test_entries_say_which_phases_and_finding_types_changed(admin, surgical, capsule, sentences):
+    def details(project, action):
+        found = sentences(project_id=project["id"], action=action)
+        return [sentence.partition(": ")[2] for sentence in found]
+
+    phases, first = f"/projects/{surgical['id']}/phases", surgical["phases"][0]["id"]
+    added = admin.post(phases, {"name": "Access", "key": "a", "taken_from_ids": [first]})
+    admin.put(f"{phases}/{added['id']}", {"name": "Ports", "key": "p"})
+    admin.post(f"{phases}/{added['id']}/merger", {"into_phase_id": first})
+    assert details(surgical, "change_phases") == [
+        "added “Access”, labelled so far as “Preparation”.",
+        "renamed “Access” to “Ports”, gave “Ports” the key p.",
+        "merged “Ports” into “Preparation”.",
+    ]
+
+    types = f"/projects/{capsule['id']}/finding-types"
+    added = admin.post(types, {"name": "Foam", "kind": "lesion"})
+    admin.put(f"{types}/{added['id']}", {"name": "Bubbles", "kind": "normal", "retired": True})
+    assert details(capsule, "change_finding_types") == [
+        "added “Foam” as lesion.",
+        "renamed “Foam” to “Bubbles”, changed “Bubbles” to normal, retired “Bubbles”.",
     ]
 
 

@@ -101,10 +101,10 @@ def test_nothing_is_left_of_an_operation(
     shutil.copy(path, twin)
     held = admin.add_video(surgical, twin, allow_duplicate=False)
     run_jobs()
+    admin.patch(f"/videos/{video['id']}", {"name": name})
     assert admin.get(f"/videos/{video['id']}/erasure")["related_videos"] == [
         {"id": held["id"], "name": "twin", "project_name": surgical["name"], "same_footage": True}
     ]
-    admin.patch(f"/videos/{video['id']}", {"name": name})
     admin.upload(path)
     namesake = tmp_path / "elsewhere" / "twin.mp4"
     namesake.parent.mkdir()

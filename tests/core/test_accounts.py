@@ -230,9 +230,9 @@ def test_deactivation_ends_every_way_in_for_good(admin, surgeon, stranger, nobod
     assert sign_in(surgeon, surgeon).status_code == 201
 
 
-@pytest.mark.parametrize("changes", [{"active": False}, {"role": "physician"}], ids=str)
+@pytest.mark.parametrize("changes", [{"active": False}, {"role": "physician"}, None], ids=str)
 def test_a_surgeon_who_leaves_hands_back_work_and_keeps_authorship(
-    admin, surgeon, colleague, surgical, add_ready, changes
+    admin, surgeon, colleague, surgical, configure, add_ready, changes
 ):
     path = f"/videos/{add_ready(surgical, split='train')['id']}"
     assignment = {"assignee_id": surgeon.user["id"]}
@@ -242,8 +242,12 @@ def test_a_surgeon_who_leaves_hands_back_work_and_keeps_authorship(
     change(admin, surgeon, name="Dr Renamed")
     assert colleague.lease(surgical) == []
 
-    change(admin, surgeon, **changes)
-    assert admin.get(path)["assignee"] is None
+    if changes:
+        change(admin, surgeon, **changes)
+    else:
+        configure(adjudicator_ids=[surgeon.user["id"]])
+        assert configure(member_ids=[colleague.user["id"]])["adjudicators"] == []
+    assert (admin.get(path)["assignee"], admin.get(path)["revision"]) == (None, 2)
     assert held & {clip["id"] for clip in colleague.lease(surgical)}
     assert admin.refusal("PATCH", path, assignment)[0] == 422
     assert "Dr Renamed" in admin.http.get(f"/projects/{surgical['id']}/agreement").text

@@ -50,6 +50,32 @@ def test_a_duplicate_is_held_back_until_an_admin_keeps_it(
     assert (kept["state"], kept["is_duplicate"], kept["frames"]) == ("ready", False, 120)
 
 
+def test_the_duplicates_of_a_renamed_video_are_found_when_it_is_erased(
+    admin, surgical, add, run_jobs, sequel
+):
+    original, kept, held = (add(surgical, sequel, name=name, patient_code=name) for name in "abc")
+    admin.post(f"/videos/{kept['id']}/retry")
+    run_jobs()
+    admin.patch(f"/videos/{original['id']}", {"name": "Renamed", "patient_code": "P9"})
+
+    def reasons():
+        failures = (admin.get(f"/jobs/{each['job']['id']}")["failure"] for each in (kept, held))
+        return [each.removeprefix("sequel.mkv repeats footage of ") for each in failures]
+
+    assert reasons() == ["another video.", "“Renamed” (patient P9)."]
+    related = admin.delete(f"/videos/{original['id']}")["related_videos"]
+    assert [
+        (each["name"], each["same_footage"])
+        for each in related
+        if each["project_name"] == surgical["name"]
+    ] == [("b", True), ("c", True)]
+    assert reasons() == ["another video.", "a video that has since been deleted."]
+
+    assert admin.post(f"/videos/{held['id']}/retry")["state"] == "processing"
+    run_jobs()
+    assert admin.get(f"/videos/{held['id']}")["state"] == "ready"
+
+
 def test_only_footage_that_this_project_has_is_a_duplicate(admin, surgical, add, sequel):
     first = add(surgical, sequel)
     assert add(admin.new_project("surgical"), sequel)["state"] == "ready"

@@ -33,7 +33,37 @@ def test_a_renamed_phase_keeps_its_id(admin, surgical):
         "name": "Zugang ü",
         "key": "p",
         "definition": "",
+        "revision": 1,
     }
+
+
+def test_a_phase_keeps_its_colour_and_a_new_one_takes_a_free_one(admin, surgical):
+    path = f"/projects/{surgical['id']}"
+    first, second, *_ = surgical["phases"]
+
+    def colours():
+        return {phase["key"]: phase["colour"] for phase in admin.get(path)["phases"]}
+
+    before = colours()
+    assert list(before.values()) == [*range(7), None, None]
+    admin.post(f"{path}/phases", {"name": "Access", "key": "a", "taken_from_ids": []})
+    assert colours() == before | {"a": 7}
+    admin.post(f"{path}/phases/{second['id']}/merger", {"into_phase_id": first["id"]})
+    admin.post(f"{path}/phases", {"name": "Closing", "key": "2", "taken_from_ids": []})
+    assert colours() == before | {"a": 7}
+
+
+def test_a_merged_phase_no_longer_stands_for_the_one_that_absorbed_it(admin, surgical):
+    path = f"/projects/{surgical['id']}"
+    first, second, third, *_ = (phase["id"] for phase in surgical["phases"])
+    merger = f"{path}/phases/{first}/merger"
+    for _ in range(2):  # The first reply is lost.
+        admin.post(f"{merger}?revision={surgical['phases_revision']}", {"into_phase_id": second})
+    merged = admin.get(path)
+    refusal = (409, "This phase has been merged into “Calot triangle dissection”.")
+    assert admin.refusal("POST", merger, {"into_phase_id": third}) == refusal
+    assert admin.refusal("PUT", f"{path}/phases/{first}", {"name": "X", "key": "x"}) == refusal
+    assert admin.get(path) == merged
 
 
 def test_a_removed_member_loses_access(admin, surgeon, surgical):

@@ -55,6 +55,38 @@ def test_one_patient_in_five_validates_and_a_patient_stays_together(admin, surgi
         admin.delete(f"/videos/{video['id']}")
 
 
+def test_a_change_says_what_else_it_moves(admin, surgical, plain_video):
+    first, second, third = (
+        admin.add_video(surgical, plain_video, name=name, patient_code=code)["id"]
+        for name, code in {"first": "A", "second": "a", "third": "B"}.items()
+    )
+
+    def moves_of(video_id, **changes):
+        foretold = admin.post(f"/videos/{video_id}/moves", changes)
+        assert admin.patch(f"/videos/{video_id}", changes)["moves"] == foretold
+        return [(move["video_id"], move["name"], move["split"]) for move in foretold]
+
+    def history(video_id):
+        search = {"video_id": video_id, "action": "change_video"}
+        entries = admin.get("/audit/entries", params=search)["entries"][::-1]
+        return [entry["sentence"].partition(": ")[2] for entry in entries]
+
+    assert moves_of(first, split="validation") == [(second, "second", "validation")]
+    assert moves_of(third, patient_code="A") == [(third, "third", "validation")]
+    assert moves_of(first, patient_code="C") == []
+    fourth = admin.add_video(surgical, plain_video, patient_code="C", split="train")["id"]
+    assert history(first) == [
+        f"split; this moved video #{second} to validation.",
+        "patient code.",
+        f"moved to train with video #{fourth}, of the same patient.",
+    ]
+    assert history(second) == [f"moved to validation with video #{first}, of the same patient."]
+    assert history(third) == ["patient code, split; this moved it to validation."]
+    assert admin.refusal("PATCH", f"/videos/{second}?revision=0", {"split": "train"})[0] == 409
+    for video_id in (first, second, third, fourth):
+        admin.delete(f"/videos/{video_id}")
+
+
 def test_a_taken_name_is_refused_and_the_upload_kept(admin, surgical, plain_video, add_ready):
     add_ready(surgical, "Video01")
     path = f"/projects/{surgical['id']}/videos"

@@ -236,6 +236,26 @@ export interface paths {
         patch: operations["change_video"];
         trace?: never;
     };
+    "/api/v1/videos/{video_id}/moves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Moves
+         * @description What these changes would move. Nothing changes: the body keeps patient codes out of URLs.
+         */
+        post: operations["preview_moves"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/videos/{video_id}/retry": {
         parameters: {
             query?: never;
@@ -505,6 +525,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Project */
+        get: operations["get_project"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Project
+         * @description The work of members who are left out goes back to the others.
+         */
+        patch: operations["change_project"];
+        trace?: never;
+    };
     "/api/v1/projects": {
         parameters: {
             query?: never;
@@ -521,24 +562,6 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
-        trace?: never;
-    };
-    "/api/v1/projects/{project_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Project */
-        get: operations["get_project"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /** Change Project */
-        patch: operations["change_project"];
         trace?: never;
     };
     "/api/v1/projects/{project_id}/phases/{phase_id}": {
@@ -570,7 +593,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add Phase */
+        /**
+         * Add Phase
+         * @description `revision` is the project's `phases_revision`.
+         */
         post: operations["add_phase"];
         delete?: never;
         options?: never;
@@ -590,6 +616,8 @@ export interface paths {
         /**
          * Merge Phase
          * @description Its labels count as the other phase's from now on, and are marked for another look.
+         *
+         *     `revision` is the project's `phases_revision`.
          */
         post: operations["merge_phase"];
         delete?: never;
@@ -1777,6 +1805,76 @@ export interface components {
              */
             frame: number | null;
         };
+        /** ChangedVideo */
+        ChangedVideo: {
+            /** Id */
+            id: number;
+            /** Project Id */
+            project_id: number;
+            /** Name */
+            name: string;
+            /** Patient Code */
+            patient_code: string;
+            /** Recorded On */
+            recorded_on: string | null;
+            /** Device */
+            device: string | null;
+            /**
+             * Split
+             * @enum {string}
+             */
+            split: "train" | "validation";
+            assignee: components["schemas"]["Person"] | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "processing" | "ready" | "failed";
+            job: components["schemas"]["Job"];
+            /**
+             * Source Names
+             * @description Its files, in the order in which they play.
+             */
+            source_names: string[];
+            /**
+             * Is Duplicate
+             * @description Held back; the job's failure says what it repeats.
+             */
+            is_duplicate: boolean;
+            /**
+             * Frames
+             * @description Set once the video is decoded.
+             */
+            frames: number | null;
+            /** Duration S */
+            duration_s: number | null;
+            /** Width */
+            width: number | null;
+            /** Height */
+            height: number | null;
+            /**
+             * Has Pictures
+             * @description Not before it is decoded, nor while it is masked anew.
+             */
+            has_pictures: boolean;
+            /**
+             * Mask Revision
+             * @description Pictures asked for with `?mask=` this may be cached.
+             */
+            mask_revision: number;
+            /**
+             * Revision
+             * @description Of what `PATCH` changes.
+             */
+            revision: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Moves */
+            moves: components["schemas"]["SplitMove"][];
+        };
         /**
          * Clip
          * @description Asks for the phase of `frame`, which is sample number `sample` and ends the clip.
@@ -2082,6 +2180,8 @@ export interface components {
             retired: boolean;
             /** Id */
             id: number;
+            /** Revision */
+            revision: number;
         };
         /**
          * FollowUp
@@ -2655,9 +2755,9 @@ export interface components {
         NewMask: {
             /**
              * Revision
-             * @description Of the mask that this one replaces.
+             * @description The same as the query’s `revision`.
              */
-            revision: number;
+            revision?: number | null;
             /**
              * Regions
              * @description In every frame.
@@ -2936,6 +3036,13 @@ export interface components {
              * @enum {string}
              */
             kind: "phase" | "no_phase" | "out_of_body";
+            /**
+             * Colour
+             * @description Its place in the palette; null for the neutral one.
+             */
+            colour: number | null;
+            /** Revision */
+            revision: number;
         };
         /** PhaseMerger */
         PhaseMerger: {
@@ -3022,6 +3129,16 @@ export interface components {
             merged_phases: components["schemas"]["MergedPhase"][];
             /** Members */
             members: components["schemas"]["User"][];
+            /**
+             * Revision
+             * @description Of what `PATCH` changes. Each phase and type has its own.
+             */
+            revision: number;
+            /**
+             * Phases Revision
+             * @description Of the list: name it to add or merge a phase.
+             */
+            phases_revision: number;
         };
         /** ProjectChanges */
         ProjectChanges: {
@@ -3589,6 +3706,22 @@ export interface components {
             /** Phase Id */
             phase_id: number;
         };
+        /**
+         * SplitMove
+         * @description A video that changes split unasked, to stay with its patient's others.
+         */
+        SplitMove: {
+            /** Video Id */
+            video_id: number;
+            /** Name */
+            name: string;
+            /**
+             * Split
+             * @description The new one.
+             * @enum {string}
+             */
+            split: "train" | "validation";
+        };
         /** SpreadSpan */
         SpreadSpan: {
             /** Start Frame */
@@ -3805,6 +3938,8 @@ export interface components {
             has_password: boolean;
             /** Active */
             active: boolean;
+            /** Revision */
+            revision: number;
         };
         /** UserChanges */
         UserChanges: {
@@ -3875,6 +4010,11 @@ export interface components {
              * @description Pictures asked for with `?mask=` this may be cached.
              */
             mask_revision: number;
+            /**
+             * Revision
+             * @description Of what `PATCH` changes.
+             */
+            revision: number;
             /**
              * Created At
              * Format: date-time
@@ -4514,6 +4654,44 @@ export interface operations {
     };
     change_video: {
         parameters: {
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                video_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VideoChanges"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangedVideo"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_moves: {
+        parameters: {
             query?: never;
             header?: never;
             path: {
@@ -4533,7 +4711,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Video"];
+                    "application/json": components["schemas"]["SplitMove"][];
                 };
             };
             /** @description Client Error */
@@ -5049,7 +5227,10 @@ export interface operations {
     };
     change_user: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 user_id: number;
@@ -5100,6 +5281,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InvitationLink"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_project: {
+        parameters: {
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectChanges"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
                 };
             };
             /** @description Client Error */
@@ -5175,75 +5425,12 @@ export interface operations {
             };
         };
     };
-    get_project: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Project"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    change_project: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["ProjectChanges"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Project"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     change_phase: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 phase_id: number;
@@ -5279,7 +5466,10 @@ export interface operations {
     };
     add_phase: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -5314,7 +5504,10 @@ export interface operations {
     };
     merge_phase: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 phase_id: number;
@@ -5412,7 +5605,10 @@ export interface operations {
     };
     change_finding_type: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 type_id: number;
@@ -6818,7 +7014,10 @@ export interface operations {
     };
     save_mask: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 video_id: number;

@@ -32,7 +32,7 @@ class Names:
             patient_code=self._patients.get(row.video_id or 0),
         )
 
-    def mention(self, word: str) -> ColumnElement[bool]:
+    def matching(self, word: str) -> ColumnElement[bool]:
         """Names are compared here, because SQLite ignores the case of ASCII letters only."""
 
         def having(names: dict[int, str]) -> list[int]:

@@ -60,4 +60,4 @@ def _conditions(search: AuditSearch, names: Names) -> Iterator[ColumnElement[boo
     if search.until:
         yield EntryRow.created_at < search.until
     words = (word.strip('“”"().,:#') for word in (search.text or "").split())
-    yield from map(names.mention, dict.fromkeys(filter(None, words)))
+    yield from map(names.matching, dict.fromkeys(filter(None, words)))

@@ -60,14 +60,9 @@ def _keys_of(db: Transaction, erasure: PendingErasureRow) -> list[str]:
                 keys.tuning_labels(row.project_id, row.number),
             ]
         if erasure.video_id in row.tuned_on_video_ids and row.job.state not in UNFINISHED:
-            strays += (
-                [keys.checkpoint(row.project_id, row.number)]
-                if row.model
-                else [
-                    keys.checkpoint(row.project_id, row.number),
-                    keys.tuned_encoder(row.project_id, row.number),
-                ]
-            )
+            strays.append(keys.checkpoint(row.project_id, row.number))
+            if not row.model:
+                strays.append(keys.tuned_encoder(row.project_id, row.number))
     return strays
 
 

@@ -24,10 +24,10 @@ def clear_failures(db: Transaction, video: VideoRow) -> None:
         if job.kind in {"decode", "encode"}:
             is_about_it = job.subject_id == video.id
         else:
-            is_about_it = _names(job.failure or "", video)
+            is_about_it = _mentions(job.failure or "", video)
         if is_about_it:
             job.failure = "Its reason was erased with the video that it named."
-    duplicates.forget_original(db, video)
+    duplicates.restate_reasons(db, video, is_erased=True)
 
 
 def clear_file_names(db: Transaction, video: VideoRow) -> None:
@@ -41,13 +41,14 @@ def clear_file_names(db: Transaction, video: VideoRow) -> None:
             continue
         row.file_names = [
             "(name erased)"
-            if _names(name, video) or (took_part and not any(_names(name, each) for each in others))
+            if _mentions(name, video)
+            or (took_part and not any(_mentions(name, each) for each in others))
             else name
             for name in row.file_names
         ]
 
 
-def _names(text: str, video: VideoRow) -> bool:
+def _mentions(text: str, video: VideoRow) -> bool:
     """As a whole, so that “video10” does not name “video1”."""
     names = "|".join(map(re.escape, (video.name, video.patient_code)))
     return bool(re.search(rf"(?<![^\W_])(?:{names})(?![^\W_])", text, re.IGNORECASE))

@@ -1,9 +1,9 @@
-"""The part of an erasure that is one commit. Files follow it, in `sweeping`."""
+"""The part of an erasure that is one commit. Files follow it, in `files`."""
 
 from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
-from endoloop.admin.erasure import redaction as mentions
+from endoloop.admin.erasure import redaction
 from endoloop.admin.erasure.copies import find_stray_copies
 from endoloop.admin.erasure.schemas import Erasure, RelatedVideo, TrainedModel
 from endoloop.admin.erasure.tables import PendingErasureRow
@@ -15,7 +15,7 @@ from endoloop.core.kinds import kind_of
 from endoloop.core.training.models.service import active_model
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.service import list_rounds
-from endoloop.core.videos.duplicates import is_held_back_for
+from endoloop.core.videos.duplicates import share_footage
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import NotFoundError
@@ -35,7 +35,7 @@ def erase(db: Transaction, video: VideoRow) -> Erasure:
     # The locks go in the order in which workers and imports take them.
     jobs.cancel(db, video.job)
     db.lock(video.project)  # A round that is publishing either has the video or knows it is gone.
-    mentions.drop_drafts(db, video.project)
+    redaction.drop_drafts(db, video.project)
     if not db.get(VideoRow, video.id, with_for_update=True, populate_existing=True):
         raise NotFoundError("This video has been deleted already.")
     jobs.cancel(db, video.job)  # The one before may have handed over meanwhile.
@@ -54,8 +54,8 @@ def erase(db: Transaction, video: VideoRow) -> Erasure:
             running_job_ids=list(db.scalars(running)),
         )
     )
-    mentions.clear_failures(db, video)
-    mentions.clear_file_names(db, video)
+    redaction.clear_failures(db, video)
+    redaction.clear_file_names(db, video)
     db.delete(video)  # The database deletes every row that points to it.
     return erasure
 
@@ -77,9 +77,8 @@ def _models_trained_on(db: Transaction, video: VideoRow) -> list[TrainedModel]:
 def _related_videos(db: Transaction, video: VideoRow) -> list[RelatedVideo]:
     others = select(VideoRow).where(VideoRow.id != video.id).order_by(VideoRow.id)
     related = []
-    for other in db.scalars(others.options(joinedload(VideoRow.project), joinedload(VideoRow.job))):
-        shares_a_file = not set(other.fingerprints).isdisjoint(video.fingerprints)
-        same_footage = shares_a_file or is_held_back_for(other, video)
+    for other in db.scalars(others.options(joinedload(VideoRow.project))):
+        same_footage = share_footage(video, other)
         if same_footage or other.patient_code.casefold() == video.patient_code.casefold():
             related.append(
                 RelatedVideo.of(other, project_name=other.project.name, same_footage=same_footage)

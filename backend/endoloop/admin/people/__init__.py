@@ -1,1 +1,1 @@
-"""What admins do to accounts, and to the work that their owners hold."""
+"""What admins do to accounts and memberships, and to the work that people hold."""

@@ -8,6 +8,9 @@ from endoloop.core.accounts.recording import recorded
 from endoloop.core.accounts.schemas import InvitationLink, NewUser, User, UserChanges
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
+from endoloop.core.projects.access import VisibleProject
+from endoloop.core.projects.schemas import Project, ProjectChanges
+from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["people"])
@@ -27,12 +30,12 @@ def create_user(new_user: NewUser, _admin: Admin, db: Db) -> InvitationLink:
 
 
 @router.patch("/users/{user_id}", dependencies=[IN_PERSON, recorded("change_account")])
-def change_user(user_id: Id, changes: UserChanges, _admin: Admin, db: Db) -> User:
+def change_user(
+    user_id: Id, changes: UserChanges, seen: SeenRevision, _admin: Admin, db: Db
+) -> User:
     """Work that the person can no longer do goes back to the others. What they did stays theirs."""
     user = accounts.get_user(db, user_id)
-    before = User.of(user)
-    service.change_user(db, user, changes)
-    audit.note(db, account=user, detail=service.describe_changes(before, user))
+    service.change_user(db, user, changes, seen)
     return User.of(user)
 
 
@@ -44,3 +47,12 @@ def invite_user(user_id: Id, _admin: Admin, db: Db) -> InvitationLink:
     user = accounts.get_user(db, user_id)
     audit.note(db, account=user)
     return InvitationLink(user=User.of(user), path=accounts.invite(db, user))
+
+
+@router.patch("/projects/{project_id}", dependencies=[recorded("change_project")])
+def change_project(
+    project: VisibleProject, changes: ProjectChanges, seen: SeenRevision, _admin: Admin, db: Db
+) -> Project:
+    """The work of members who are left out goes back to the others."""
+    service.change_project(db, project, changes, seen)
+    return Project.of(project)

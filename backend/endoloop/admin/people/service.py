@@ -1,14 +1,19 @@
 from sqlalchemy import select
 
 from endoloop.capsule.reader.reviews import find_review
+from endoloop.core.accounts.recording import describe_changes
 from endoloop.core.accounts.schemas import User, UserChanges
 from endoloop.core.accounts.service import revoke_access
 from endoloop.core.accounts.tables import UserRow
+from endoloop.core.audit import service as audit
+from endoloop.core.projects import service as projects
+from endoloop.core.projects.schemas import Project, ProjectChanges
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.core.videos.service import can_work_in
+from endoloop.core.videos import service as videos
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError
+from endoloop.kit.revisions import Seen
 from endoloop.surgical.queue import leases as queue
 
 # One who was only invited does not count: their link may never be used.
@@ -17,22 +22,39 @@ _ADMINS = select(UserRow.id).where(
 )
 
 
-def change_user(db: Transaction, user: UserRow, changes: UserChanges) -> None:
+def change_user(db: Transaction, user: UserRow, changes: UserChanges, seen: Seen) -> None:
     # Locked, or two admins could each remove the other.
     admin_ids = db.scalars(_ADMINS.order_by(UserRow.id).with_for_update(key_share=True)).all()
-    db.lock(user)
-    for field, value in changes.model_dump(exclude_none=True).items():
-        setattr(user, field, value)
+    with seen.changing(db, user, "this account", lambda: User.of(user)):
+        before = User.of(user)
+        for field, value in changes.model_dump(exclude_none=True).items():
+            setattr(user, field, value)
     if list(admin_ids) == [user.id] and not (user.active and user.role == "admin"):
         raise ConflictError("This is the only admin who can sign in. Make another one first.")
+    audit.note(db, account=user, detail=_describe_account_changes(before, user))
     if not user.active:
         revoke_access(db, user)
     for project in db.scalars(select(ProjectRow)).all():
-        if not can_work_in(project, user):
-            _hand_back(db, project, user)
+        _hand_back(db, project, user)
+        if user.role == "physician" and user in project.adjudicators:
+            with projects.changing(db, project, Seen()):
+                project.adjudicators = [each for each in project.adjudicators if each is not user]
 
 
-def describe_changes(before: User, user: UserRow) -> str:
+def change_project(
+    db: Transaction, project: ProjectRow, changes: ProjectChanges, seen: Seen
+) -> None:
+    with projects.changing(db, project, seen):
+        before, members = Project.of(project), list(project.members)
+        projects.change_project(db, project, changes)
+        leavers = [user for user in members if user not in project.members]
+        project.adjudicators = [user for user in project.adjudicators if user not in leavers]
+    audit.note(db, detail=describe_changes(before, Project.of(project)))
+    for user in leavers:
+        _hand_back(db, project, user)
+
+
+def _describe_account_changes(before: User, user: UserRow) -> str:
     changes = {
         f"renamed from {before.name}": user.name != before.name,
         f"from {before.role} to {user.role}": user.role != before.role,
@@ -42,11 +64,13 @@ def describe_changes(before: User, user: UserRow) -> str:
 
 
 def _hand_back(db: Transaction, project: ProjectRow, user: UserRow) -> None:
+    """Whatever they hold in a project where they can no longer work."""
+    if videos.can_work_in(project, user):
+        return
+    queue.release(db, project, user)
     assigned = select(VideoRow).where(VideoRow.project == project, VideoRow.assignee == user)
     for video in db.scalars(assigned).all():
         review = find_review(db, video)
         if not (review and review.is_signed):
-            video.assignee = None
-    queue.release(db, project, user)
-    if user.role == "physician" and user in project.adjudicators:
-        project.adjudicators.remove(user)
+            with videos.changing(db, video, Seen()):
+                video.assignee = None

@@ -4,10 +4,8 @@ from endoloop.capsule.access import CapsuleProject
 from endoloop.capsule.finding_types import service
 from endoloop.core.accounts.access import Admin
 from endoloop.core.accounts.recording import recorded
-from endoloop.core.projects.schemas import (
-    FindingType,
-    NewFindingType,
-)
+from endoloop.core.projects.schemas import FindingType, NewFindingType
+from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["projects"])
@@ -29,7 +27,12 @@ def add_finding_type(
     dependencies=[recorded("change_finding_types")],
 )
 def change_finding_type(
-    project: CapsuleProject, type_id: Id, changes: NewFindingType, _admin: Admin
+    project: CapsuleProject,
+    type_id: Id,
+    changes: NewFindingType,
+    seen: SeenRevision,
+    _admin: Admin,
+    db: Db,
 ) -> FindingType:
     """Signed reports keep the name that they were signed with."""
-    return FindingType.of(service.change_type(project, type_id, changes))
+    return FindingType.of(service.change_type(db, project, type_id, changes, seen))

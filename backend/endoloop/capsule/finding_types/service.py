@@ -1,11 +1,13 @@
 """A capsule project's list of what a finding can be."""
 
 from endoloop.capsule.finding_types.presets import KVASIR_CAPSULE
-from endoloop.core.projects.schemas import NewFindingType, NewProject
+from endoloop.core.audit import service as audit
+from endoloop.core.projects.schemas import FindingType, NewFindingType, NewProject
 from endoloop.core.projects.tables import FindingTypeRow, ProjectRow
 from endoloop.formats.spelling import phase_key
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, NotFoundError
+from endoloop.kit.revisions import Seen
 
 
 def set_up(project: ProjectRow, new: NewProject) -> None:
@@ -33,14 +35,30 @@ def add_type(db: Transaction, project: ProjectRow, new: NewFindingType) -> Findi
     db.lock(project)
     _require_free_name(project, new.name, None)
     project.finding_types.append(added := FindingTypeRow(**new.model_dump()))
+    audit.note_side_effect(db, "change_finding_types", f"added “{new.name}” as {_kind_of(new)}")
     return db.insert(added)
 
 
-def change_type(project: ProjectRow, type_id: int, changes: NewFindingType) -> FindingTypeRow:
-    changed = get_type(project, type_id)
-    _require_free_name(project, changes.name, changed)
-    changed.name, changed.kind, changed.retired = changes.name, changes.kind, changes.retired
-    return changed
+def change_type(
+    db: Transaction, project: ProjectRow, type_id: int, changes: NewFindingType, seen: Seen
+) -> FindingTypeRow:
+    db.lock(project)
+    row = get_type(project, type_id)
+    _require_free_name(project, changes.name, row)
+    before = FindingType.of(row)
+    with seen.changing(db, row, "this finding type", lambda: FindingType.of(row)):
+        row.name, row.kind, row.retired = changes.name, changes.kind, changes.retired
+    deeds = {
+        f"renamed “{before.name}” to “{row.name}”": row.name != before.name,
+        f"changed “{row.name}” to {_kind_of(changes)}": row.kind != before.kind,
+        f"{'retired' if row.retired else 'reinstated'} “{row.name}”": row.retired != before.retired,
+    }
+    audit.note(db, detail=", ".join(deed for deed, is_done in deeds.items() if is_done))
+    return row
+
+
+def _kind_of(finding_type: NewFindingType) -> str:
+    return finding_type.kind.replace("_", " ")
 
 
 def _require_free_name(project: ProjectRow, name: str, own: FindingTypeRow | None) -> None:

@@ -75,7 +75,7 @@ def describe_changes(before: Schema, after: Schema) -> str:
     """The fields that differ. Their values may name a patient, so only people are given."""
     changes = []
     for field, new in after:
-        if new == (old := getattr(before, field)):
+        if field == "revision" or new == (old := getattr(before, field)):
             continue
         was, now = _people_in(old), _people_in(new)
         moves = [f"{now[each]} added" for each in now if each not in was]

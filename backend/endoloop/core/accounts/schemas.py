@@ -21,6 +21,7 @@ class User(Person):
     role: Role
     has_password: bool
     active: bool
+    revision: int
 
 
 class NewUser(Schema):

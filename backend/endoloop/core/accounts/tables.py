@@ -4,11 +4,12 @@ from typing import Literal
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.kit.db import Base, Row, now, reference
+from endoloop.kit.revisions import RevisedRow
 
 Role = Literal["admin", "surgeon", "physician"]
 
 
-class UserRow(Row):
+class UserRow(RevisedRow):
     __tablename__ = "users"
 
     username: Mapped[str] = mapped_column(unique=True)

@@ -21,6 +21,7 @@ ACTIONS = {
     "view_clips": Action("view", "viewed clips of {}", "Viewed clips"),
     "view_labels": Action("view", "viewed the labels of {}", "Viewed labels"),
     "view_reading": Action("view", "viewed the reading of {}", "Viewed a reading"),
+    "start_review": Action("view", "started reading {}", "Started a review", "changed"),
     "view_report": Action("view", "viewed the report on {}", "Viewed a report"),
     "view_details": Action("view", "viewed the details of {}", "Viewed a video’s details"),
     "view_videos": Action("view", "listed the videos of {}", "Listed videos"),

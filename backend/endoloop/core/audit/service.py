@@ -2,7 +2,7 @@
 
 import getpass
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from endoloop.core.audit.actions import ACTIONS
@@ -32,6 +32,7 @@ class _Notes:
     account: Account | None = None
     detail: str = ""
     action: str | None = None
+    side_effects: list[tuple[str, int | None, str]] = field(default_factory=list)
 
 
 def command_line() -> Actor:
@@ -62,17 +63,27 @@ def note(
     notes.action = action or notes.action
 
 
+def note_side_effect(
+    db: Transaction, action: str, detail: str, video_id: int | None = None
+) -> None:
+    """Something else that the change does, which gets an entry of its own."""
+    _notes_of(db).side_effects.append((action, video_id, detail))
+
+
 def take_entries(db: Transaction, action: str, actor: Actor) -> list[EntryRow]:
     """One for each noted video, so that a video's entries are its whole history."""
     notes = db.info.pop("audit", None) or _Notes()
-    action = notes.action or action
-    if action not in ACTIONS:
-        raise KeyError(action)
     video_ids: Sequence[int | None] = notes.video_ids or [None]
+    deeds = [(notes.action or action, each, notes.detail) for each in video_ids]
+    # An entry that says nothing gives way to one of the same action that does.
+    described = {(name, video_id, "") for name, video_id, _ in notes.side_effects}
+    deeds = [deed for deed in deeds if deed not in described] + notes.side_effects
+    if unknown := {name for name, _, _ in deeds} - ACTIONS.keys():
+        raise KeyError(*unknown)
     return [
         EntryRow(
             created_at=now(),
-            action=action,
+            action=name,
             actor_id=actor.id,
             actor_name=actor.name,
             address=actor.address,
@@ -80,9 +91,9 @@ def take_entries(db: Transaction, action: str, actor: Actor) -> list[EntryRow]:
             video_id=video_id,
             account_id=notes.account.id if notes.account else None,
             account_name=notes.account.name if notes.account else None,
-            detail=notes.detail,
+            detail=detail,
         )
-        for video_id in video_ids
+        for name, video_id, detail in deeds
     ]
 
 

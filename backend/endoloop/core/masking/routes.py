@@ -5,6 +5,7 @@ from endoloop.core.accounts.recording import recorded
 from endoloop.core.masking import service
 from endoloop.core.masking.schemas import NewMask, VideoMask
 from endoloop.core.videos.access import VisibleVideo
+from endoloop.kit.revisions import Seen, SeenRevision
 from endoloop.kit.web import Db
 
 router = APIRouter(tags=["masking"])
@@ -16,7 +17,9 @@ def get_mask(video: VisibleVideo, _admin: Admin, db: Db) -> VideoMask:
 
 
 @router.put("/videos/{video_id}/mask", dependencies=[recorded("mask_video")])
-def save_mask(video: VisibleVideo, mask: NewMask, _admin: Admin, db: Db) -> VideoMask:
+def save_mask(
+    video: VisibleVideo, mask: NewMask, seen: SeenRevision, _admin: Admin, db: Db
+) -> VideoMask:
     """Replace the mask. No picture is served until the video's job has made them all again."""
-    service.save(db, video, mask)
+    service.save(db, video, mask, seen if mask.revision is None else Seen(mask.revision))
     return service.describe(db, video)

@@ -31,7 +31,7 @@ class Blank(Schema):
 
 
 class NewMask(Schema):
-    revision: Position = Field(description="Of the mask that this one replaces.")
+    revision: Position | None = Field(None, description="The same as the query’s `revision`.")
     regions: list[MaskedRegion] = Field(max_length=MAX_REGIONS, description="In every frame.")
     blanks: list[Blank] = Field(max_length=MAX_BLANKS, description="Black all over.")
 

@@ -16,7 +16,7 @@ from endoloop.core.videos.service import check_ranges
 from endoloop.core.videos.tables import ChunkRow, VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
-from endoloop.kit.errors import ConflictError
+from endoloop.kit.revisions import Seen
 from endoloop.kit.storage import Storage
 from endoloop.media.ingest import INDEX, PLAYABLE
 from endoloop.media.masking import Mask
@@ -40,7 +40,7 @@ def describe(db: Transaction, video: VideoRow) -> VideoMask:
     )
 
 
-def save(db: Transaction, video: VideoRow, new: NewMask) -> None:
+def save(db: Transaction, video: VideoRow, new: NewMask, seen: Seen) -> None:
     mask = _checked(video, new)
     if mask == video.mask:
         return
@@ -49,8 +49,7 @@ def save(db: Transaction, video: VideoRow, new: NewMask) -> None:
     db.lock(video.project)
     db.lock(video)
     _stop_jobs(db, video)
-    if new.revision != video.mask_revision:
-        raise ConflictError("Someone has changed this mask since you opened it. Open it again.")
+    seen.require(video.mask_revision, "this mask")
 
     video.mask, video.is_being_masked = mask, True
     video.mask_revision += 1

@@ -5,11 +5,7 @@ from endoloop.core.accounts.recording import describe_changes, recorded
 from endoloop.core.audit import service as audit
 from endoloop.core.projects import service
 from endoloop.core.projects.access import VisibleProject
-from endoloop.core.projects.schemas import (
-    NewProject,
-    Project,
-    ProjectChanges,
-)
+from endoloop.core.projects.schemas import NewProject, Project
 from endoloop.kit.web import Db
 
 router = APIRouter(tags=["projects"])
@@ -30,14 +26,4 @@ def create_project(project: NewProject, _admin: Admin, db: Db) -> Project:
 
 @router.get("/projects/{project_id}")
 def get_project(project: VisibleProject) -> Project:
-    return Project.of(project)
-
-
-@router.patch("/projects/{project_id}", dependencies=[recorded("change_project")])
-def change_project(
-    project: VisibleProject, changes: ProjectChanges, _admin: Admin, db: Db
-) -> Project:
-    before = Project.of(project)
-    service.change_project(db, project, changes)
-    audit.note(db, detail=describe_changes(before, Project.of(project)))
     return Project.of(project)

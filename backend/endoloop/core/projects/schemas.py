@@ -22,6 +22,8 @@ class NewPhase(Schema):
 class Phase(NewPhase):
     id: int
     kind: PhaseKind
+    colour: int | None = Field(description="Its place in the palette; null for the neutral one.")
+    revision: int
 
 
 class MergedPhase(Schema):
@@ -49,6 +51,7 @@ class NewFindingType(Schema):
 
 class FindingType(NewFindingType):
     id: int
+    revision: int
 
 
 class NewProject(Schema):
@@ -94,3 +97,5 @@ class Project(Schema):
     finding_types: list[FindingType]
     merged_phases: list[MergedPhase] = Field(description="Older models' records name them.")
     members: list[User]
+    revision: int = Field(description="Of what `PATCH` changes. Each phase and type has its own.")
+    phases_revision: int = Field(description="Of the list: name it to add or merge a phase.")

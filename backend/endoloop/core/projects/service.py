@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from sqlalchemy import Select, select
@@ -6,10 +7,11 @@ from sqlalchemy import Select, select
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.kinds import kind_of
-from endoloop.core.projects.schemas import NewProject, ProjectChanges
+from endoloop.core.projects.schemas import NewProject, Project, ProjectChanges
 from endoloop.core.projects.tables import ProjectKind, ProjectRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, NotFoundError
+from endoloop.kit.revisions import Seen
 
 
 def visible_projects(user: UserRow) -> Select[ProjectRow]:
@@ -51,6 +53,19 @@ def create_project(db: Transaction, project: NewProject) -> ProjectRow:
     )
     kind_of(row).set_up(row, project)
     return db.insert(row)
+
+
+def changing(db: Transaction, project: ProjectRow, seen: Seen) -> AbstractContextManager[None]:
+    """Around any change to its settings or its people."""
+
+    def settings() -> dict[str, object]:
+        # A list of people that has just been set is not yet in the order of their names.
+        return {
+            field: {each.id for each in value} if isinstance(value, list) else value
+            for field, value in Project.of(project)
+        }
+
+    return seen.changing(db, project, "these settings", settings)
 
 
 def change_project(db: Transaction, project: ProjectRow, changes: ProjectChanges) -> None:

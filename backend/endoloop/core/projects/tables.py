@@ -5,7 +5,8 @@ from sqlalchemy import Column, ForeignKey, Table
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
-from endoloop.kit.db import Base, Row, reference
+from endoloop.kit.db import Base, reference
+from endoloop.kit.revisions import RevisedRow
 from endoloop.methods.strategies.registry import StrategyName
 
 ProjectKind = Literal["surgical", "capsule"]
@@ -23,7 +24,7 @@ def _people(table_name: str) -> Mapped[list[UserRow]]:
     return relationship(secondary=table, order_by=UserRow.name)
 
 
-class ProjectRow(Row):
+class ProjectRow(RevisedRow):
     __tablename__ = "projects"
 
     name: Mapped[str] = mapped_column(unique=True)
@@ -52,8 +53,13 @@ class ProjectRow(Row):
     def merged_phases(self) -> list["PhaseRow"]:
         return [phase for phase in self.all_phases if phase.merged_into_id is not None]
 
+    @property
+    def phases_revision(self) -> int:
+        """Phases are never deleted, so this rises with every change to the list."""
+        return sum(1 + phase.revision for phase in self.all_phases)
 
-class PhaseRow(Row):
+
+class PhaseRow(RevisedRow):
     """What a frame can be labelled as.
 
     "No phase" and "out of body" are rows too: they run for a while and can be learned, like phases.
@@ -67,12 +73,14 @@ class PhaseRow(Row):
     name: Mapped[str]
     key: Mapped[str]
     definition: Mapped[str]
+    colour: Mapped[int | None]
+    """Its place in the pages' palette. "No phase" and "out of body" have none."""
     merged_into_id: Mapped[int | None] = mapped_column(ForeignKey("phases.id"))
     redefined_at: Mapped[datetime | None]
     """When it was last split or merged. Labels older than that need another look."""
 
 
-class FindingTypeRow(Row):
+class FindingTypeRow(RevisedRow):
     __tablename__ = "finding_types"
 
     project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)

@@ -4,58 +4,68 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
-from endoloop.core.jobs.tables import JobRow
-from endoloop.core.videos.service import list_videos
+from endoloop.core.jobs import service as jobs
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import InputError
-
-_REPEATS = " repeats footage of "
 
 
 def claim_footage(
     db: Transaction, video: VideoRow, fingerprints: Sequence[str | None]
 ) -> InputError | None:
-    """Record the fingerprint of each of its files, or hold the video back and say why."""
+    """Record the fingerprint of each of its files. For a duplicate, end its job and say why."""
     db.lock(video.project)
-    repetition = None if video.allow_duplicate else _repetition(db, video, fingerprints)
-    video.is_duplicate = repetition is not None
-    video.fingerprints = [] if repetition else [each for each in fingerprints if each]
-    return InputError(repetition) if repetition else None
+    video.fingerprints = [each for each in fingerprints if each]
+    if video.allow_duplicate or not (repetition := _find_repetition(db, video, fingerprints)):
+        return None
+    video.is_duplicate = True
+    video.repeated_source, video.original_id, original = repetition
+    # In this commit, so that an erasure of the original cannot come before its name is stored.
+    jobs.finish(video.job, "failed", reason := _reason(video, original))
+    return InputError(reason)
 
 
-def is_held_back_for(video: VideoRow, original: VideoRow) -> bool:
-    return (video.job.failure or "").endswith(f"{_REPEATS}{_describe(original)}.")
+def keep(video: VideoRow) -> None:
+    """Its failed job stays behind, where no erasure would look for the original's name."""
+    video.job.failure = _reason(video, "another video")
+    video.allow_duplicate, video.is_duplicate = True, False
+    video.original_id = video.repeated_source = None
 
 
-def forget_original(db: Transaction, erased: VideoRow) -> None:
-    """Take it out of the reasons for holding videos back, which may use a former name of it."""
-    others = tuple(
-        f"{_describe(each)}." for each in list_videos(db, erased.project) if each is not erased
-    )
-    names_a_video = JobRow.failure.contains(f"{_REPEATS}“")
-    for job in db.scalars(
-        select(JobRow).filter_by(project_id=erased.project_id).where(names_a_video)
-    ):
-        name, _, original = (job.failure or "").partition(_REPEATS)
-        if original not in others:
-            job.failure = f"{name}{_REPEATS}a video that has since been deleted or renamed."
+def restate_reasons(db: Transaction, original: VideoRow, *, is_erased: bool = False) -> None:
+    """Of the videos held back for it, once its name or patient code no longer holds."""
+    described = "a video that has since been deleted" if is_erased else _describe(original)
+    for video in db.scalars(select(VideoRow).filter_by(original_id=original.id)):
+        video.job.failure = _reason(video, described)
+
+
+def share_footage(one: VideoRow, other: VideoRow) -> bool:
+    is_held_back = one.original_id == other.id or other.original_id == one.id
+    return is_held_back or not set(one.fingerprints).isdisjoint(other.fingerprints)
+
+
+def _reason(video: VideoRow, original: str) -> str:
+    return f"{video.repeated_source} repeats footage of {original}."
 
 
 def _describe(video: VideoRow) -> str:
     return f"“{video.name}” (patient {video.patient_code})"
 
 
-def _repetition(db: Transaction, video: VideoRow, fingerprints: Sequence[str | None]) -> str | None:
-    known = {
-        fingerprint: _describe(other)
-        for other in reversed(list_videos(db, video.project))
+def _find_repetition(
+    db: Transaction, video: VideoRow, fingerprints: Sequence[str | None]
+) -> tuple[str, int | None, str] | None:
+    """The file that repeats something, the other video that it repeats, and that in words."""
+    others = select(VideoRow).filter_by(project_id=video.project_id).order_by(VideoRow.id.desc())
+    known: dict[str, tuple[int | None, str]] = {
+        fingerprint: (other.id, _describe(other))
+        for other in db.scalars(others)
         if other is not video and (other.frames is not None or other.state == "processing")
         for fingerprint in other.fingerprints
     }
     for name, fingerprint in zip(video.source_names, fingerprints, strict=True):
         if fingerprint in known:
-            return f"{name}{_REPEATS}{known[fingerprint]}."
+            return name, *known[fingerprint]
         if fingerprint:
-            known[fingerprint] = f"{name}, an earlier part of this video"
+            known[fingerprint] = None, f"{name}, an earlier part of this video"
     return None

@@ -4,14 +4,21 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import FileResponse
 
 from endoloop.core.accounts.access import Admin, SignedIn, require_role
-from endoloop.core.accounts.recording import describe_changes, recorded
-from endoloop.core.audit import service as audit
+from endoloop.core.accounts.recording import recorded
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.access import VisibleProject
 from endoloop.core.videos import files, service, uploads
 from endoloop.core.videos.access import VisibleVideo
-from endoloop.core.videos.schemas import FrameTimes, NewVideo, Video, VideoChanges
+from endoloop.core.videos.schemas import (
+    ChangedVideo,
+    FrameTimes,
+    NewVideo,
+    SplitMove,
+    Video,
+    VideoChanges,
+)
 from endoloop.kit.errors import NotFoundError
+from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Position
 from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS
 from endoloop.media.packs import Pack
@@ -59,11 +66,19 @@ def get_video(video: VisibleVideo) -> Video:
 
 
 @router.patch("/videos/{video_id}", dependencies=[recorded("change_video")])
-def change_video(video: VisibleVideo, changes: VideoChanges, _admin: Admin, db: Db) -> Video:
-    before = Video.of(video)
-    service.change_video(db, video, changes)
-    audit.note(db, detail=describe_changes(before, Video.of(video)))
-    return Video.of(video)
+def change_video(
+    video: VisibleVideo, changes: VideoChanges, seen: SeenRevision, _admin: Admin, db: Db
+) -> ChangedVideo:
+    moves = service.change_video(db, video, changes, seen)
+    return ChangedVideo.of(video, moves=moves)
+
+
+@router.post("/videos/{video_id}/moves", dependencies=[recorded("view_details")])
+def preview_moves(
+    video: VisibleVideo, changes: VideoChanges, _admin: Admin, db: Db
+) -> list[SplitMove]:
+    """What these changes would move. Nothing changes: the body keeps patient codes out of URLs."""
+    return service.find_moves(db, video, changes)
 
 
 @router.post("/videos/{video_id}/retry", dependencies=[recorded("retry_video")])

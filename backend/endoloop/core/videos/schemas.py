@@ -60,7 +60,20 @@ class Video(Schema):
     height: int | None
     has_pictures: bool = Field(description="Not before it is decoded, nor while it is masked anew.")
     mask_revision: int = Field(description="Pictures asked for with `?mask=` this may be cached.")
+    revision: int = Field(description="Of what `PATCH` changes.")
     created_at: datetime
+
+
+class SplitMove(Schema):
+    """A video that changes split unasked, to stay with its patient's others."""
+
+    video_id: int
+    name: str
+    split: Split = Field(description="The new one.")
+
+
+class ChangedVideo(Video):
+    moves: list[SplitMove]
 
 
 class FrameTimes(Schema):

@@ -1,20 +1,23 @@
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
+from endoloop.core.accounts.recording import describe_changes
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.core.jobs import service as jobs
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.core.videos import splits
-from endoloop.core.videos.schemas import VideoChanges, VideoDetails
+from endoloop.core.videos import duplicates, splits
+from endoloop.core.videos.schemas import SplitMove, Video, VideoChanges, VideoDetails
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, InputError
+from endoloop.kit.revisions import Seen
 from endoloop.media.sources.joining import Part
 from endoloop.methods.ranges import Range
 
@@ -43,8 +46,14 @@ def add_video(
     require_free_name(db, project, details.name)
     fields = details.model_dump(include=VideoDetails.model_fields.keys() - {"split"})
     video = VideoRow(project_id=project.id, source_names=[part.name for part in parts], **fields)
-    splits.place(db, video, details.split)
+    others = list_videos(db, project)
+    video.split = (
+        details.split
+        or splits.split_of_patient(video.patient_code, others)
+        or splits.split_for_new_patient(others)
+    )
     db.insert(video)
+    _make_moves(db, video, find_moves(db, video, VideoChanges(split=video.split)))
     audit.note(db, project_id=project.id, video_ids=[video.id])
     video.job = jobs.enqueue(db, "decode", project.id, video.id)
     for place, part in enumerate(parts):
@@ -52,17 +61,63 @@ def add_video(
     return video
 
 
-def change_video(db: Transaction, video: VideoRow, changes: VideoChanges) -> None:
+def changing(db: Transaction, video: VideoRow, seen: Seen) -> AbstractContextManager[None]:
+    """Around any change to its details, its split or its assignee."""
+
+    def details() -> list[object]:
+        return [getattr(video, field) for field in VideoChanges.model_fields]
+
+    return seen.changing(db, video, "this video’s details", details)
+
+
+def change_video(
+    db: Transaction, video: VideoRow, changes: VideoChanges, seen: Seen
+) -> list[SplitMove]:
     db.lock(video.project)
-    if changes.name and changes.name.casefold() != video.name.casefold():
-        require_free_name(db, video.project, changes.name)
-    video.name = changes.name or video.name
-    video.patient_code = changes.patient_code or video.patient_code
-    for field in changes.model_fields_set & {"recorded_on", "device"}:
-        setattr(video, field, getattr(changes, field))
-    if "assignee_id" in changes.model_fields_set:
-        video.assignee = eligible_assignee(db, video.project, changes.assignee_id)
-    splits.place(db, video, changes.split)
+    with changing(db, video, seen):
+        before, moves = Video.of(video), find_moves(db, video, changes)
+        if changes.name and changes.name.casefold() != video.name.casefold():
+            require_free_name(db, video.project, changes.name)
+        video.name = changes.name or video.name
+        video.patient_code = changes.patient_code or video.patient_code
+        video.split = changes.split or next((move.split for move in moves), video.split)
+        for field in changes.model_fields_set & {"recorded_on", "device"}:
+            setattr(video, field, getattr(changes, field))
+        if "assignee_id" in changes.model_fields_set:
+            video.assignee = eligible_assignee(db, video.project, changes.assignee_id)
+    detail = describe_changes(before, Video.of(video, job=before.job))
+    if moves:
+        moved = ("it" if each.video_id == video.id else f"video #{each.video_id}" for each in moves)
+        detail += f"; this moved {' and '.join(moved)} to {video.split}"
+    audit.note(db, detail=detail)
+    _make_moves(db, video, moves)
+    duplicates.restate_reasons(db, video)
+    return moves
+
+
+def find_moves(db: Transaction, video: VideoRow, changes: VideoChanges) -> list[SplitMove]:
+    """A given split takes the patient's other videos along. Without one, the video joins them."""
+    others = [each for each in list_videos(db, video.project) if each is not video]
+    patient_code = changes.patient_code or video.patient_code
+    if changes.split:
+        split, movers = changes.split, splits.videos_of_patient(patient_code, others)
+    else:
+        split, movers = splits.split_of_patient(patient_code, others) or video.split, [video]
+    return [
+        SplitMove(video_id=each.id, name=each.name, split=split)
+        for each in movers
+        if each.split != split
+    ]
+
+
+def _make_moves(db: Transaction, video: VideoRow, moves: Sequence[SplitMove]) -> None:
+    """Those of the other videos."""
+    for move in moves:
+        if (other := db.get_one(VideoRow, move.video_id)) is not video:
+            with changing(db, other, Seen()):
+                other.split = move.split
+            detail = f"moved to {move.split} with video #{video.id}, of the same patient"
+            audit.note_side_effect(db, "change_video", detail, other.id)
 
 
 def retry(db: Transaction, video: VideoRow) -> None:
@@ -70,7 +125,7 @@ def retry(db: Transaction, video: VideoRow) -> None:
     if video.state != "failed":
         raise ConflictError(f"“{video.name}” has not failed.")
     if video.is_duplicate:
-        video.allow_duplicate, video.is_duplicate = True, False
+        duplicates.keep(video)
     video.job = jobs.enqueue(db, video.job.kind, video.project_id, video.id)
 
 

@@ -8,6 +8,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.kit.db import Row, reference
+from endoloop.kit.revisions import RevisedRow
 from endoloop.media.masking import Box, Mask
 from endoloop.methods.ranges import Range
 
@@ -32,7 +33,7 @@ class Masked:
         self.masked_regions, self.blanks = list(mask.regions), list(mask.blanks)
 
 
-class VideoRow(Masked, Row):
+class VideoRow(Masked, RevisedRow):
     """An operation or a capsule study. Its size is unknown until a worker has decoded it."""
 
     __tablename__ = "videos"
@@ -51,6 +52,10 @@ class VideoRow(Masked, Row):
     allow_duplicate: Mapped[bool] = mapped_column(default=False)
     is_duplicate: Mapped[bool] = mapped_column(default=False)
     """Held back undecoded, until an admin keeps or deletes it."""
+    original_id: Mapped[int | None]
+    """The other video that it is held back for. No foreign key: that one may be erased."""
+    repeated_source: Mapped[str | None]
+    """The name of its file that repeats the original."""
     job_id: Mapped[int | None] = reference(JobRow)
     frames: Mapped[int | None]
     duration_s: Mapped[float | None]

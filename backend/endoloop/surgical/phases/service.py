@@ -1,12 +1,15 @@
 """A surgical project's phases."""
 
 from collections.abc import Sequence
+from itertools import count
 
-from endoloop.core.projects.schemas import AddedPhase, NewPhase, NewProject
+from endoloop.core.audit import service as audit
+from endoloop.core.projects.schemas import AddedPhase, NewPhase, NewProject, Phase
 from endoloop.core.projects.tables import PhaseRow, ProjectRow
 from endoloop.formats.spelling import phase_key
-from endoloop.kit.db import now
-from endoloop.kit.errors import InputError, NotFoundError
+from endoloop.kit.db import Transaction, now
+from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.kit.revisions import Seen
 
 RESERVED_KEYS = {"u": "unsure", "w": "watch more", "z": "undo"}
 
@@ -18,7 +21,10 @@ def set_up(project: ProjectRow, new: NewProject) -> None:
     phases = new.phases
     if len(phases) < 2:
         raise InputError("A surgical project needs at least two phases.")
-    rows = [PhaseRow(position=place, **phase.model_dump()) for place, phase in enumerate(phases)]
+    rows = [
+        PhaseRow(position=place, colour=place, **phase.model_dump())
+        for place, phase in enumerate(phases)
+    ]
     rows += [
         PhaseRow(kind=kind, name=name, key=key, definition=definition, position=place)
         for place, (kind, name, key, definition) in enumerate(
@@ -47,24 +53,40 @@ def get_phase(project: ProjectRow, phase_id: int) -> PhaseRow:
     return project.phases[place]
 
 
-def add_phase(project: ProjectRow, new: AddedPhase) -> PhaseRow:
+def add_phase(db: Transaction, project: ProjectRow, new: AddedPhase, seen: Seen) -> PhaseRow:
+    db.lock(project)
+    seen.require(project.phases_revision, "the phases")
     own = [phase for phase in project.phases if phase.kind == "phase"]
     if len(own) >= MAX_PHASES:
         raise InputError(f"A project can have {MAX_PHASES} phases at most.")
-    added = PhaseRow(kind="phase", name=new.name, key=new.key, definition=new.definition)
+    colour = next(free for free in count() if all(phase.colour != free for phase in own))
+    added = PhaseRow(
+        kind="phase", name=new.name, key=new.key, definition=new.definition, colour=colour
+    )
     after = get_phase(project, new.after_phase_id).position if new.after_phase_id else -1
     own.insert(sum(phase.position <= after for phase in own), added)
     for position, phase in enumerate(own):
         phase.position = position
-    for phase_id in new.taken_from_ids:
-        get_phase(project, phase_id).redefined_at = now()
+    sources = dict.fromkeys(get_phase(project, phase_id) for phase_id in new.taken_from_ids)
+    for phase in sources:
+        phase.redefined_at = now()
     project.all_phases.append(added)
     _require_distinct(project.phases)
-    return added
+    names = " and ".join(f"“{phase.name}”" for phase in sources)
+    audit.note(db, detail=f"added “{added.name}”" + (names and f", labelled so far as {names}"))
+    return db.insert(added)
 
 
-def merge_phase(project: ProjectRow, phase: PhaseRow, into: PhaseRow) -> None:
-    """Labels keep the id that they were given, and are read as `into` from now on."""
+def merge_phase(
+    db: Transaction, project: ProjectRow, phase_id: int, into_id: int, seen: Seen
+) -> None:
+    """Labels keep the id that they were given, and are read as the other phase from now on."""
+    db.lock(project)
+    phase, into = get_phase(project, phase_id), get_phase(project, into_id)
+    if phase is into and phase.id != phase_id:
+        return  # Done already: the reply was lost.
+    seen.require(project.phases_revision, "the phases")
+    _require_not_merged(phase, phase_id)
     if phase is into or phase.kind != "phase":
         raise InputError(f"“{phase.name}” cannot be merged into “{into.name}”.")
     if sum(each.kind == "phase" for each in project.phases) <= 2:
@@ -72,11 +94,33 @@ def merge_phase(project: ProjectRow, phase: PhaseRow, into: PhaseRow) -> None:
     for each in project.all_phases:
         if phase.id in {each.id, each.merged_into_id}:
             each.merged_into_id, each.redefined_at = into.id, now()
+    phase.revision += 1
+    audit.note(db, detail=f"merged “{phase.name}” into “{into.name}”")
 
 
-def change_phase(project: ProjectRow, phase: PhaseRow, changes: NewPhase) -> None:
-    phase.name, phase.key, phase.definition = changes.name, changes.key, changes.definition
+def change_phase(
+    db: Transaction, project: ProjectRow, phase_id: int, changes: NewPhase, seen: Seen
+) -> PhaseRow:
+    db.lock(project)
+    phase = get_phase(project, phase_id)
+    _require_not_merged(phase, phase_id)
+    before = Phase.of(phase)
+    with seen.changing(db, phase, "this phase", lambda: Phase.of(phase)):
+        phase.name, phase.key, phase.definition = changes.name, changes.key, changes.definition
     _require_distinct(project.phases)
+    deeds = {
+        f"renamed “{before.name}” to “{phase.name}”": phase.name != before.name,
+        f"gave “{phase.name}” the key {phase.key}": phase.key != before.key,
+        f"redefined “{phase.name}”": phase.definition != before.definition,
+    }
+    audit.note(db, detail=", ".join(deed for deed, is_done in deeds.items() if is_done))
+    return phase
+
+
+def _require_not_merged(found: PhaseRow, asked_id: int) -> None:
+    """Or the change would hit the phase that absorbed it."""
+    if found.id != asked_id:
+        raise ConflictError(f"This phase has been merged into “{found.name}”.")
 
 
 def _require_distinct(phases: Sequence[PhaseRow]) -> None:

@@ -1,0 +1,68 @@
+"""Rows that the stored release's data folder has no example of."""
+
+from datetime import UTC, datetime
+
+import pytest
+import sqlalchemy as sa
+
+from endoloop.kit.db import Installation
+from endoloop.kit.migrate import migrating, upgrade
+from endoloop.kit.settings import Settings
+from tests.support.servers import BACKENDS, fresh_database
+
+BLANKS = {int: 0, float: 0, bool: False, str: "", datetime: datetime(2025, 1, 1, tzinfo=UTC)}
+
+
+@pytest.fixture(params=BACKENDS)
+def connection(request, tmp_path):
+    with fresh_database(request.param) as url:
+        installation = Installation(Settings(data_dir=tmp_path, database_url=url))
+        with migrating(installation) as connection:
+            upgrade(connection, "0002")
+            yield connection
+
+
+def test_phases_keep_their_colours_and_duplicates_their_originals(connection):
+    tables = sa.MetaData()
+    tables.reflect(connection)
+
+    def insert(name, /, **values):
+        table = tables.tables[name]
+        for column in table.columns:
+            if not (column.nullable or column.primary_key):
+                is_json = isinstance(column.type, sa.JSON)
+                values.setdefault(column.name, [] if is_json else BLANKS[column.type.python_type])
+        return connection.execute(table.insert().values(values)).inserted_primary_key[0]
+
+    def add_video(name, code, repeats=None, is_duplicate=False):
+        failure = repeats and f"{name}.mp4 repeats footage of {repeats}."
+        job = insert("jobs", **own, kind="decode", failure=failure)
+        details = {"name": name, "patient_code": code, "is_duplicate": is_duplicate}
+        return insert("videos", **own, **details, job_id=job)
+
+    own = {"project_id": insert("projects")}
+    last = insert("phases", **own, kind="phase", position=2)
+    insert("phases", **own, kind="phase", position=1, merged_into_id=last)
+    insert("phases", **own, kind="phase", position=0)
+    insert("phases", **own, kind="no_phase", position=1000)
+
+    plain, renamed = add_video("a", "A"), add_video("new", "N")
+    renaming = {"action": "change_video", "detail": "name, patient code"}
+    insert(
+        "audit_entries", **renaming, video_id=renamed, created_at=datetime(2025, 2, 1, tzinfo=UTC)
+    )
+    add_video("c", "C", "“a” (patient A)", is_duplicate=True)
+    add_video("d", "D", "“old” (patient O)", is_duplicate=True)
+    add_video("e", "E", "a video that has since been deleted or renamed", is_duplicate=True)
+    add_video("kept", "K", "“a” (patient A)")
+
+    upgrade(connection)
+    colours = connection.scalars(sa.text("SELECT colour FROM phases ORDER BY id")).all()
+    assert colours == [1, None, 0, None]
+    videos = "SELECT original_id, failure FROM videos JOIN jobs ON jobs.id = job_id ORDER BY job_id"
+    assert connection.execute(sa.text(videos)).all()[2:] == [
+        (plain, "c.mp4 repeats footage of “a” (patient A)."),
+        (renamed, "d.mp4 repeats footage of “new” (patient N)."),
+        (None, "e.mp4 repeats footage of a video that has since been deleted or renamed."),
+        (None, "kept.mp4 repeats footage of another video."),
+    ]
