@@ -13,16 +13,12 @@ from numpy.typing import NDArray
 
 from endoloop.cli.options import load_settings
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
+from endoloop_worker.capsule import loop
 from endoloop_worker.capsule.architecture import Aggregation, Architecture, Edges, Readout
+from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.capsule.training import TrainingSettings
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
-from endoloop_worker.simulation.capsule import (
-    SegmentedStudy,
-    measure,
-    read_all,
-    segment_folder,
-    train_on,
-)
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
+from endoloop_worker.simulation.capsule import measure, segment_folder
 from endoloop_worker.simulation.capsule_studies import open_study_folder
 
 RATES = {
@@ -45,9 +41,10 @@ def ablations() -> dict[str, Architecture]:
 
 
 def trial(
-    train: list[SegmentedStudy], test: list[SegmentedStudy], settings: TrainingSettings
+    train: list[loop.Study], test: list[loop.Study], settings: TrainingSettings
 ) -> dict[str, Any]:
-    return measure(read_all(train_on(train, settings), test))
+    model = loop.train(train, settings)
+    return measure([loop.read(model, study) for study in test])
 
 
 def figures(results: list[dict[str, Any]], of: str = "model") -> NDArray[np.float64]:
@@ -76,7 +73,7 @@ def main(
     encoder: EncoderOption = None,
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
-    network = load_encoder(encoder or DEFAULT_ENCODER, "capsule", load_settings().precision)
+    network = CapsuleEncoder.load(encoder or DEFAULT_ENCODER, load_settings().precision)
     training, testing = (
         list(segment_folder(open_study_folder(each), network, cache_dir)) for each in (train, test)
     )

@@ -29,11 +29,11 @@ from endoloop.demo.footage.study import write_study
 from endoloop.kit import keys
 from endoloop.kit.db import Installation
 from endoloop.media.pictures import Picture, decode_picture, encode_picture
-from endoloop_worker.capsule.duplicates import near_duplicate_runs
+from endoloop.methods.verdicts import resolve
+from endoloop_worker.capsule import loop
+from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.capsule.network import SegmentClassifier
-from endoloop_worker.capsule.reading import read_study
-from endoloop_worker.capsule.segmentation import segment_study
-from endoloop_worker.encoders.encoder import Encoder, load_encoder
+from endoloop_worker.encoders.encoder import Encoder
 
 PROJECT = NewProject(name="Studies", kind="capsule")
 SIDE, STALL_FRAMES, ENCODER_FRAMES = 576, 30_000, 256
@@ -74,16 +74,15 @@ def stall(encoder: Encoder, picture: Picture) -> NDArray[np.float16]:
 
 
 def segment_and_read(model: SegmentClassifier, features: NDArray[np.float16]) -> None:
-    near_duplicate_runs(features)
-    read_study(model, features, segment_study(features))
+    loop.read(model, loop.segment(features, resolve([], len(features))))
 
 
 def main(folder: Path, frames: int = 4000, runs: int = 3) -> None:
     sources = sorted(folder.rglob("*.jpg"))
     with installation_with(PROJECT) as installation, installation.storage.scratch() as scratch:
         settings, storage = installation.settings, installation.storage
-        whole = load_encoder(settings.encoder, "surgical", settings.precision)
-        own = load_encoder(settings.encoder, "capsule", settings.precision)
+        whole = Encoder.load(settings.encoder, settings.precision)
+        own = CapsuleEncoder.load(settings.encoder, settings.precision)
         train_a_model(installation, scratch / "generated")
         (study := scratch / "study").mkdir()
         for number, source in enumerate(islice(cycle(sources), frames)):

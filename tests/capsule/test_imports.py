@@ -1,4 +1,5 @@
 import shutil
+from uuid import uuid4
 
 import pytest
 
@@ -65,6 +66,20 @@ def test_a_finding_that_is_left_out_does_not_become_normal(admin, capsule, video
     admin.import_files(capsule, file, complete=True, names={"Worm": None})
     normal = admin.export_rows(capsule, "findings")
     assert [(row["start_frame"], row["end_frame"]) for row in normal] == [("0", "5"), ("6", "20")]
+
+
+def test_the_preview_says_which_verdicts_an_import_would_outrank(admin, physician, capsule, video):
+    physician.look_at(video, (0, 10))
+    dismissal = {"kind": "normal", "frames": [(0, 10)]}
+    physician.put(f"/studies/{video['id']}/dismissals/{uuid4()}", dismissal)
+    physician.add_finding(video, 15)
+    admin.import_findings(capsule, [("abc", 0, 2)])
+    rows = "study,start_frame,end_frame,finding\nabc,7,12,Ulcer\nabc,3,4,Pylorus\nabc,15,16,Normal"
+    draft = admin.draft_import(capsule, ("findings.csv", rows))
+    (effect,) = admin.post(f"{draft}/preview", {"complete": True})["effects"]
+    assert effect["replaces"] == (
+        "an earlier import, with 1 finding, and a physician's verdict on 3 frames"
+    )
 
 
 def test_imports_can_be_undone_in_any_order(admin, physician, capsule, video):

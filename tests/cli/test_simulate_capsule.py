@@ -11,9 +11,10 @@ import timm
 import torch
 from safetensors.torch import save_file
 
+from endoloop_worker.capsule import loop
 from endoloop_worker.capsule.architecture import Architecture
-from endoloop_worker.encoders.encoder import load_encoder
-from endoloop_worker.simulation import capsule
+from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.simulation.capsule_studies import open_study_folder
 
 HEADER = "study,start_frame,end_frame,finding\n"
 FRAMES = 120
@@ -96,6 +97,7 @@ def test_lesions_are_read_first_whether_or_not_the_test_findings_are_there(simul
     [
         ("train/findings.csv", None, "findings.csv: no such file"),
         ("train/findings.csv", HEADER + "007,0,9,normal", "findings.csv: lists nothing abnormal"),
+        ("train/findings.csv", HEADER + "007,0,9,Not assessable", "lists nothing abnormal"),
         ("train/findings.csv", HEADER + "7,1,2,polyp", 'has no study called "7"'),
         ("train/findings.csv", HEADER + "007,520,522,polyp", "line 2: end_frame is 522, but 007"),
         ("train/007.zip", "", '007 and 007.zip would both be the study "007"'),
@@ -113,6 +115,36 @@ def test_bad_input_names_the_file_and_the_cause(simulate, tmp_path, file, conten
     assert message in outcome.stderr
 
 
+def test_a_study_in_both_folders_is_refused_under_any_name(simulate, tmp_path):
+    shutil.make_archive(tmp_path / "test/renamed", "zip", tmp_path / "train/007")
+    outcome = simulate()
+    assert (outcome.status, outcome.stdout) == (1, "")
+    assert f"renamed.zip: the same footage as {tmp_path / 'train/007'}" in outcome.stderr
+
+
+def test_only_a_lesion_that_a_person_stated_is_abnormal(tmp_path):
+    rows = {
+        "Ulcer,answered": 1,
+        "A name of our own,": 1,
+        "Unspecified lesion,imported": 1,
+        "Unspecified lesion,Predicted": -1,
+        "Not assessable,answered": -1,
+        "reduced_mucosal_view,": -1,
+        "Normal.,": 0,
+        "Normal clean mucosa,": 0,
+        "Pylorus,answered": 0,
+        "landmark,": 0,
+    }
+    (tmp_path / "a").mkdir()
+    lines = [f"a,{frame},{frame + 1},{row}" for frame, row in enumerate(rows)]
+    (tmp_path / "findings.csv").write_text("\n".join([f"{HEADER.strip()},source", *lines]))
+    folder, frames = open_study_folder(tmp_path), len(rows) + 1
+    labels = folder.labels("a", frames)
+    assert labels.of_segments(np.arange(frames + 1)).tolist() == [*rows.values(), 0]
+    assert [lesion.start for lesion in labels.lesions] == [0, 1, 2]
+    assert folder.lesion_types() == ["A name of our own", "Ulcer", "Unspecified lesion"]
+
+
 def test_a_folder_without_studies_is_refused(endoloop, tmp_path):
     for folder, cause in [(tmp_path, "holds no studies"), (tmp_path / "gone", "No such file")]:
         outcome = endoloop("simulate", "capsule", "--train", folder, "--test", folder, "--out", "x")
@@ -123,13 +155,13 @@ def test_a_folder_without_studies_is_refused(endoloop, tmp_path):
 @pytest.fixture
 def trained(monkeypatch):
     """The models that simulations made, each trained for a single step."""
-    models, train_on = [], capsule.train_on
+    models, train = [], loop.train
 
     def train_briefly(studies, settings, report):
-        models.append(train_on(studies, replace(settings, most_steps=1), report))
+        models.append(train(studies, replace(settings, most_steps=1), report))
         return models[-1]
 
-    monkeypatch.setattr(capsule, "train_on", train_briefly)
+    monkeypatch.setattr(loop, "train", train_briefly)
     return models
 
 
@@ -161,6 +193,6 @@ def test_the_vgg_preset_sees_the_whole_4096_wide_layer(simulate, trained, tmp_pa
 
 def test_a_thorough_run_reads_with_a_new_encoder(simulate, tmp_path):
     assert simulate("--thorough", "--max-steps=2").json["auc"] == 1
-    version = load_encoder(str(tmp_path / "out/encoder"), "capsule").version
+    version = CapsuleEncoder.load(str(tmp_path / "out/encoder")).version
     encoded = {each.name: len(list(each.iterdir())) for each in (tmp_path / "cache-dir").iterdir()}
     assert (encoded.pop(version), encoded.pop("stills"), *encoded.values()) == (4, 2, 2)

@@ -1,17 +1,6 @@
 import numpy as np
 
-from endoloop.methods.segments import Segmentation, label_segments
-
-BOUNDARIES = np.array([0, 3, 4, 8, 10])
-
-
-def test_one_abnormal_frame_makes_its_segment_abnormal_and_no_other():
-    assert label_segments(BOUNDARIES, [(3, 4)], [(0, 10)]).tolist() == [0, 1, 0, 0]
-    assert label_segments(BOUNDARIES, [(7, 9)], []).tolist() == [-1, -1, 1, 1]
-
-
-def test_a_segment_is_normal_only_when_all_of_it_is():
-    assert label_segments(BOUNDARIES, [], [(0, 2), (2, 7), (9, 10)]).tolist() == [0, 0, -1, -1]
+from endoloop.methods.segments import Segmentation
 
 
 def ordered(boundaries, scores=None, activations=None, look_alikes=None):

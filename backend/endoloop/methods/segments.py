@@ -1,4 +1,4 @@
-"""A capsule study's segments: their labels, and the order in which to show their frames.
+"""A capsule study's segments, and the order in which to show their frames.
 
 `boundaries` is (segments + 1,), from 0 to the number of frames. Ranges are half-open.
 """
@@ -10,7 +10,6 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.methods import UNKNOWN
 from endoloop.methods.calibration import flag_threshold
 
 NORMAL, ABNORMAL = 0, 1
@@ -60,6 +59,10 @@ class Segmentation:
             shown = shown[np.lexsort((looks_before, -worth))]
         return np.concatenate([shown, np.delete(ranked, firsts)])
 
+    def turns(self) -> NDArray[np.int64]:
+        """Each frame's place in the reading order, from 1: (frames,)."""
+        return self.reading_order().argsort() + 1
+
     def _ranked(self) -> NDArray[np.int64]:
         """The frames segment by segment, each one's likeliest first."""
         segments = segment_of_frames(self.boundaries)
@@ -78,16 +81,3 @@ def frames_in(ranges: Sequence[tuple[int, int]], frames: int) -> NDArray[np.bool
     for start, end in ranges:
         inside[start:end] = True
     return inside
-
-
-def label_segments(
-    boundaries: NDArray[np.int64],
-    abnormal: Sequence[tuple[int, int]],
-    normal: Sequence[tuple[int, int]],
-) -> NDArray[np.int8]:
-    """ABNORMAL if any frame is, NORMAL if every frame is, else UNKNOWN: unseen is not normal."""
-    starts, frames = boundaries[:-1], int(boundaries[-1])
-    labels = np.full(len(starts), UNKNOWN, np.int8)
-    labels[np.logical_and.reduceat(frames_in(normal, frames), starts)] = NORMAL
-    labels[np.logical_or.reduceat(frames_in(abnormal, frames), starts)] = ABNORMAL
-    return labels

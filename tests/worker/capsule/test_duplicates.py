@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from endoloop_worker.capsule.duplicates import near_duplicate_runs
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
+from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
 
 
 def stall(frames):
@@ -32,7 +33,7 @@ def test_a_slow_drift_ends_runs():
 @pytest.mark.parametrize("place", [(90, 130), (112, 14)])
 def test_a_small_spot_on_a_real_frame_is_never_folded_away(sample_data, colour, place):
     paths = sorted((sample_data / "capsule-frames/train/normal").glob("*/*.jpg"))[::200]
-    encoder = load_encoder(DEFAULT_ENCODER, "capsule")
+    encoder = CapsuleEncoder.load(DEFAULT_ENCODER)
     for path in paths:
         frame = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
         spotted = cv2.circle(frame.copy(), place, 5, colour, cv2.FILLED)

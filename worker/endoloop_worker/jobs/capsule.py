@@ -1,45 +1,59 @@
 """The segment classifier in the service: train it, calibrate it, and read studies with it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-
-import numpy as np
 
 from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.readings import Segmentation
 from endoloop.capsule.reader.verdicts import count_effort
-from endoloop.core.training.models.service import active_model
+from endoloop.capsule.rounds.service import training_segments
+from endoloop.core.training.models.comparison import compare
+from endoloop.core.training.models.schemas import (
+    CapsuleMetrics,
+    Comparison,
+    Coverage,
+    FindingSensitivity,
+    RocPoint,
+)
 from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
-from endoloop.methods.segments import frames_in
+from endoloop.methods.verdicts import resolve
+from endoloop_worker.capsule import judging, loop
 from endoloop_worker.capsule.architecture import Architecture
-from endoloop_worker.capsule.duplicates import near_duplicate_runs
+from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.capsule.finetuning import finetune_on_studies
+from endoloop_worker.capsule.loop import Study
 from endoloop_worker.capsule.network import SegmentClassifier
-from endoloop_worker.capsule.reading import read_study
-from endoloop_worker.capsule.segmentation import segment_study
-from endoloop_worker.capsule.training import LabelledStudy, TrainingSettings, train_segment_model
-from endoloop_worker.jobs import capsule_metrics
-from endoloop_worker.jobs.capsule_metrics import ValidationStudy
+from endoloop_worker.capsule.training import TrainingSettings
 from endoloop_worker.jobs.features import Features
-from endoloop_worker.jobs.training import PublishVideo, Trained, TrainingRun
+from endoloop_worker.jobs.training import (
+    PublishVideo,
+    Trained,
+    TrainingRun,
+    TuningLabels,
+    TuningRun,
+)
 from endoloop_worker.runtime.job import RunningJob
+from endoloop_worker.training.examples import StudyStills
+
+ENCODER = CapsuleEncoder
 
 
 def read_new_video(
     job: RunningJob, video: VideoRow, model: ModelRow | None, features: Features
 ) -> PublishVideo:
-    reading = _segment(video, features)
+    study = loop.segment(features, resolve([], len(features), video.blanks))
     if model:
-        classifier = SegmentClassifier.load(job.storage.path(keys.weights(model.id)))
-        reading = _score(classifier, video, features, reading)
+        study = loop.read(SegmentClassifier.load(job.storage.path(keys.weights(model.id))), study)
 
     def publish(db: Transaction, video: VideoRow) -> None:
         reader = db.get_one(ModelRow, model.id) if model else None
         if not readings.reading_by(db, video, reader):
-            readings.save(db, video, reader, reading)
+            readings.save(db, video, reader, study.reading)
 
     return publish
 
@@ -50,46 +64,47 @@ def train(run: TrainingRun) -> Trained:
         options = {name: value for name, value in row.architecture.items() if value is not None}
         settings = TrainingSettings(seed=row.seed, architecture=Architecture(**options))
         answers, minutes = count_effort(db, row.project_id)
-        labels = {video.id: StudyLabels(db, video) for video in videos}
-        active = active_model(db, row.project_id)
+        loaded = {video.id: StudyLabels(db, video) for video in videos}
+        labels = {each: study.resolved() for each, study in loaded.items()}
+        validation = [
+            video
+            for video in videos
+            if video.split == "validation" and video.id in run.held_out.measured
+            if loaded[video.id].is_finished
+        ]
+        active = run.active and db.get_one(ModelRow, run.active.id)
         before = {
             video.id: readings.load(db, earlier)
-            for video in videos
-            if video.split == "validation" and active
+            for video in validation
+            if active and video.id in run.held_out.compared
             if (earlier := readings.reading_by(db, video, active))
         }
 
     report = run.stage("Finding segments", 0, 0.1)
-    found: dict[int, Segmentation] = {}
-    training = {}
+    studies = {}
     for video in videos:
-        found[video.id] = segmented = _segment(video, run.features[video.id])
-        known = labels[video.id].of_segments(segmented.boundaries)
-        if video.split == "train" and (known != UNKNOWN).any():
-            training[video.id] = LabelledStudy(run.features[video.id], segmented.boundaries, known)
-        report(len(found) / len(videos))
-
-    classifier = train_segment_model(
-        list(training.values()), settings, run.stage("Training", 0.1, 0.8)
-    )
+        studies[video.id] = loop.segment(run.features[video.id], labels[video.id])
+        report(len(studies) / len(videos))
+    training = {
+        video.id: studies[video.id]
+        for video in videos
+        if video.split == "train" and (studies[video.id].labels != UNKNOWN).any()
+    }
+    classifier = loop.train(training.values(), settings, run.stage("Training", 0.1, 0.8))
 
     report = run.stage("Reading studies", 0.8, 1)
     for done, video in enumerate(videos, 1):
-        found[video.id] = _score(classifier, video, run.features[video.id], found[video.id])
+        studies[video.id] = loop.read(classifier, studies[video.id])
         report(done / len(videos))
-    validation = {
-        video.id: ValidationStudy(labels[video.id], found[video.id], before.get(video.id))
-        for video in videos
-        if video.split == "validation" and labels[video.id].is_vouched_for
-    }
-    studies = list(validation.values())
-    threshold = capsule_metrics.calibrate(studies, row.sensitivity)
+    judged = [studies[video.id] for video in validation]
+    threshold = judging.calibrate(judged, row.sensitivity)
+    pairs = [(replace(studies[each], reading=was), studies[each]) for each, was in before.items()]
 
     def publish(db: Transaction, model: ModelRow) -> None:
         # A study under review gets the reading too, but shows it only once its reviewer accepts.
         remaining = run.videos(db)
         for video in remaining:
-            readings.save(db, video, model, found[video.id])
+            readings.save(db, video, model, studies[video.id].reading)
         run.round(db).studies_read = len(remaining)
 
     return Trained(
@@ -100,25 +115,56 @@ def train(run: TrainingRun) -> Trained:
         answers=answers,
         minutes=minutes,
         training_video_ids=list(training),
-        validation_video_ids=list(validation),
-        metrics=capsule_metrics.measure(studies, threshold),
-        comparison=capsule_metrics.compare_with(active, studies),
+        validation_video_ids=[video.id for video in validation],
+        metrics=_metrics(judging.judge(judged, threshold)) if judged else None,
+        comparison=_compare(active, pairs) if active else None,
         lesion_types=sorted(
-            {lesion.type_name for each in training for lesion in labels[each].visible_lesions}
+            {lesion.finding for each in training for lesion in labels[each].lesions}
         ),
         threshold=threshold,
     )
 
 
-def _segment(video: VideoRow, features: Features) -> Segmentation:
-    """No segment is partly blank."""
-    edges = np.array(video.blanks, np.int64)
-    return Segmentation(np.union1d(segment_study(features), edges), near_duplicate_runs(features))
+def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
+    """Readers get an activated model's flags from the readings that it has stored."""
+    return lambda _db: None
 
 
-def _score(
-    classifier: SegmentClassifier, video: VideoRow, features: Features, found: Segmentation
-) -> Segmentation:
-    scores = read_study(classifier, features, found.boundaries)
-    scores.segment_scores[frames_in(video.blanks, len(features))[found.boundaries[:-1]]] = 0
-    return replace(found, scores=scores.segment_scores, activations=scores.activations)
+def tuning_labels(db: Transaction, videos: Sequence[VideoRow]) -> TuningLabels:
+    return {each: list(segments) for each, segments in training_segments(db, videos).items()}
+
+
+def finetune(run: TuningRun) -> None:
+    finetune_on_studies(
+        run.pretrained,
+        [StudyStills(stills, *labels) for stills, labels in run.labels.items()],
+        run.schedule,
+        checkpoints=run.checkpoints,
+        out=run.out,
+        report=run.report,
+    )
+
+
+def _metrics(judgement: judging.Judgement) -> CapsuleMetrics:
+    return CapsuleMetrics.of(
+        judgement.segments,
+        kind="capsule",
+        roc=[RocPoint(false_positive_rate=x, sensitivity=y) for x, y in judgement.roc],
+        coverage=[
+            Coverage.of(rate, k=k) for k, rate in judgement.coverage.items() if judgement.flagged
+        ],
+        by_finding=[
+            FindingSensitivity(type_name=name, found=sum(flagged), total=len(flagged))
+            for name, flagged in judgement.flagged.items()
+        ],
+    )
+
+
+def _compare(active: ModelRow, pairs: Sequence[tuple[Study, Study]]) -> Comparison | None:
+    """By AUC over all segments, as many studies have no lesion; the paired test is by study."""
+    was, now = judging.auc([old for old, _ in pairs]), judging.auc([new for _, new in pairs])
+    if was is None or now is None:
+        return None
+    by_study = [(judging.auc([old]), judging.auc([new])) for old, new in pairs]
+    measured = [(old, new) for old, new in by_study if old is not None and new is not None]
+    return compare(active, measured, overall=(was, now))

@@ -1,11 +1,16 @@
 """A folder of capsule studies, and the findings.csv that lists everything abnormal in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from endoloop.formats.tables.findings import Finding, read_findings
+from endoloop.formats.vocabulary import INFERRED, kind_called
 from endoloop.kit.errors import InputError
 from endoloop.media.sources.opening import VIDEO_SUFFIXES
+from endoloop.methods.ranges import ranges_where
+from endoloop.methods.segments import frames_in
+from endoloop.methods.verdicts import FrameLabels, Verdict, meaning_of, resolve
 
 FINDINGS = "findings.csv"
 
@@ -16,18 +21,25 @@ class StudyFolder:
     sources: dict[str, Path]  # by study name
     findings: list[Finding] | None  # None without a findings.csv
 
+    def lesion_types(self) -> list[str]:
+        verdicts = _verdicts(self.findings or [])
+        return sorted({each.finding for each in verdicts if each.meaning == "lesion"})
+
     def require_a_finding(self) -> None:
-        if not any(finding.is_lesion for finding in self.findings or []):
+        if not self.lesion_types():
             cause = "no such file" if self.findings is None else "lists nothing abnormal"
             raise InputError(
                 f"{self.path / FINDINGS}: {cause}. Training needs at least one finding."
             )
 
-    def abnormal_ranges(self, study: str, frames: int) -> list[tuple[int, int]]:
+    def labels(self, study: str, frames: int) -> FrameLabels:
+        """As an import of a study that was read completely: unlisted frames are normal."""
         listed = [finding for finding in self.findings or [] if finding.study == study]
         for finding in listed:
             finding.check_within(frames, str(self.path / FINDINGS))
-        return [(each.start_frame, each.end_frame) for each in listed if each.is_lesion]
+        unlisted = ~frames_in([(each.start_frame, each.end_frame) for each in listed], frames)
+        normal = [Verdict(*each, "normal", "imported") for each in ranges_where(unlisted)]
+        return resolve(_verdicts(listed) + normal, frames)
 
 
 def open_study_folder(folder: Path) -> StudyFolder:
@@ -46,6 +58,21 @@ def open_study_folder(folder: Path) -> StudyFolder:
                 f'Studies go by their folder or file, without extension: "{min(sources)}".'
             )
     return StudyFolder(folder, sources, findings)
+
+
+def _verdicts(rows: Sequence[Finding]) -> list[Verdict]:
+    """A model's guess is no verdict, so its frames stay unknown."""
+    return [
+        Verdict(
+            row.start_frame,
+            row.end_frame,
+            meaning_of(kind_called(row.finding)),
+            "imported",
+            row.finding,
+        )
+        for row in rows
+        if (row.source or "").casefold() not in INFERRED
+    ]
 
 
 def _find_studies(folder: Path) -> dict[str, Path]:

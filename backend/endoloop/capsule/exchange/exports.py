@@ -4,18 +4,17 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from endoloop.capsule.exchange.imports import UNTYPED_NAMES
 from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
 from endoloop.capsule.reader.reviews import get_reading
 from endoloop.capsule.reader.service import study_status
-from endoloop.core.exchange.exports import STATED
 from endoloop.core.exchange.schemas import Source
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.videos import Span
+from endoloop.formats.vocabulary import UNTYPED_NAMES
 from endoloop.kit.db import Transaction
 from endoloop.methods.ranges import ranges_where
-from endoloop.methods.segments import frames_in
+from endoloop.methods.verdicts import resolve
 
 
 def spans(db: Transaction, video: VideoRow, sources: Collection[Source]) -> Sequence[Span]:
@@ -32,20 +31,19 @@ def spans(db: Transaction, video: VideoRow, sources: Collection[Source]) -> Sequ
     return sorted(listed, key=lambda span: (span.start, span.end))
 
 
-def _verdicts(labels: StudyLabels) -> Iterator[Span]:
+def _verdicts(study: StudyLabels) -> Iterator[Span]:
     """Normal frames are listed too, so that the file never needs to be called complete."""
-    not_normal = frames_in(labels.ranges("lesion") + labels.ranges("not_assessable"), labels.frames)
-    for source in STATED:
-        own = [
-            each
-            for each in labels.verdicts
-            if (each.source == "imported") == (source == "imported")
-        ]
-        for each in own:
-            if each.kind == "finding":
-                yield Span(each.start_frame, each.end_frame, each.type_name, source)
-        for kind in ("normal", "not_assessable"):
-            ranges = [(each.start_frame, each.end_frame) for each in own if each.kind == kind]
-            frames = frames_in(ranges, labels.frames)
-            for start, end in ranges_where(frames & ~not_normal if kind == "normal" else frames):
-                yield Span(start, end, UNTYPED_NAMES[kind], source)
+    labels = study.resolved()
+    for start, end, _, source, finding in study.stated:
+        if finding:
+            word = "imported" if source == "imported" else "answered"
+            for first, last in ranges_where(~labels.blanked[start:end]):
+                yield Span(start + first, start + last, finding, word)
+    # Without the findings, which have rows of their own.
+    others = resolve([each for each in study.stated if not each.finding], study.frames)
+    is_imported = others.come_from("imported")
+    for meaning in ("normal", "not_assessable"):
+        holds = others.are(meaning) & labels.are(meaning)
+        for word, frames in (("answered", holds & ~is_imported), ("imported", holds & is_imported)):
+            for start, end in ranges_where(frames):
+                yield Span(start, end, UNTYPED_NAMES[meaning], word)

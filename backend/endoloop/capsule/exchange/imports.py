@@ -1,7 +1,6 @@
-"""Imported findings. They replace a study's earlier import, and nothing that a physician did."""
+"""Imported findings. They replace a study's earlier import, and remove no physician's verdict."""
 
 from collections.abc import Sequence
-from typing import get_args
 from uuid import uuid4
 
 from sqlalchemy import update
@@ -17,23 +16,15 @@ from endoloop.core.exchange.plan import Plan
 from endoloop.core.exchange.schemas import Target
 from endoloop.core.exchange.tables import ImportPartRow, ImportRow
 from endoloop.core.projects.schemas import NewFindingType
-from endoloop.core.projects.tables import FindingKind, ProjectRow
+from endoloop.core.projects.tables import FindingTypeRow, ProjectRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.spelling import phase_key
 from endoloop.formats.videos import Video
+from endoloop.formats.vocabulary import KINDS, UNTYPED
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError
-
-UNTYPED_NAMES: dict[FindingKind, str] = {
-    "lesion": "Unspecified lesion",
-    "normal": "Normal",
-    "not_assessable": "Not assessable",
-}
-UNTYPED: dict[str, FindingKind] = {
-    "": "lesion",
-    **{phase_key(name): kind for kind, name in UNTYPED_NAMES.items()},
-}
-"""The names, by `phase_key`, that mean something without being one of a project's types."""
+from endoloop.methods import UNKNOWN
+from endoloop.methods.verdicts import FindingKind, Verdict, meaning_of, resolve
 
 _LONGEST_NAME = 200
 
@@ -43,7 +34,7 @@ def known_names(project: ProjectRow) -> dict[str, Target]:
 
 
 def target_called(project: ProjectRow, name: str) -> Target:
-    known = {phase_key(kind): kind for kind in get_args(FindingKind)} | known_names(project)
+    known = KINDS | known_names(project)
     return pick_target(name, known, [each.name for each in project.finding_types])
 
 
@@ -62,9 +53,20 @@ def settle(plan: Plan, labels: list[Placed], video: Video) -> list[Placed]:
 
 
 def replaced(db: Transaction, video: VideoRow, labels: Sequence[Placed]) -> str | None:
-    earlier = _imported(db, video)
-    count = sum(verdict.kind == "finding" for verdict in earlier)
-    return f"an earlier import, with {count} finding{'s' * (count != 1)}" if earlier else None
+    study, parts = StudyLabels(db, video), []
+    if earlier := _imported(study):
+        findings = sum(verdict.kind == "finding" for verdict in earlier)
+        parts.append(f"an earlier import, with {findings} finding{'s' * (findings != 1)}")
+    own = [verdict for verdict in study.stated if verdict.source != "imported"]
+    new = [
+        Verdict(each.start, each.end, meaning_of(_type_of(video.project, each)[0]), "imported")
+        for each in labels
+    ]
+    before = resolve(own, study.frames, video.blanks).meanings
+    after = resolve(own + new, study.frames, video.blanks).meanings
+    if overruled := int(((before != UNKNOWN) & (before != after)).sum()):
+        parts.append(f"a physician's verdict on {overruled:,} frame{'s' * (overruled != 1)}")
+    return ", and ".join(parts) or None
 
 
 def store(db: Transaction, origin: ImportRow, video: VideoRow, plan: Plan) -> list[int]:
@@ -72,7 +74,7 @@ def store(db: Transaction, origin: ImportRow, video: VideoRow, plan: Plan) -> li
     if reason := refusal(db, video):
         raise ConflictError(reason)
     labels, read = plan.labels[video], plan.completely_read(video)
-    earlier = [verdict.id for verdict in _imported(db, video)]
+    earlier = [verdict.id for verdict in _imported(StudyLabels(db, video))]
     retract(db, video, VerdictRow.source == "imported")
     verdicts = [_verdict(db, video.project, label) for label in labels]
     verdicts += [VerdictRow(kind="normal", start_frame=start, end_frame=end) for start, end in read]
@@ -104,27 +106,34 @@ def undo(
         db.execute(update(VerdictRow), [{"id": id, "retracted_at": None} for id in part.set_aside])
 
 
-def _imported(db: Transaction, video: VideoRow) -> list[VerdictRow]:
-    return [verdict for verdict in StudyLabels(db, video).verdicts if verdict.source == "imported"]
+def _imported(study: StudyLabels) -> list[VerdictRow]:
+    return [verdict for verdict in study.verdicts if verdict.source == "imported"]
 
 
 def _gist(verdict: VerdictRow) -> tuple[object, ...]:
     return verdict.kind, verdict.type_id, verdict.start_frame, verdict.end_frame
 
 
+def _type_of(
+    project: ProjectRow, label: Placed
+) -> tuple[FindingKind, FindingTypeRow | NewFindingType | None]:
+    """Its kind and its type, which the project may not have yet."""
+    name, target = label.entry.label.phase, label.target
+    if isinstance(target, int):
+        return (known := get_type(project, target)).kind, known
+    if target in {"normal", UNTYPED.get(phase_key(name))}:
+        return target, None
+    printable = "".join(filter(str.isprintable, " ".join(name.split()))).strip()
+    new = NewFindingType(name=printable[:_LONGEST_NAME] or "Unnamed", kind=target)
+    found = find_type(project, new.name) or new
+    return found.kind, found
+
+
 def _verdict(db: Transaction, project: ProjectRow, label: Placed) -> VerdictRow:
     """Normal frames are no finding: Kvasir-Capsule's would fill a report with thousands."""
     frames = {"start_frame": label.start, "end_frame": label.end}
-    name, target = label.entry.label.phase, label.target
-    if isinstance(target, int):
-        type_row = get_type(project, target)
-    elif target in {"normal", UNTYPED.get(phase_key(name))}:
-        type_row = None
-    else:
-        printable = "".join(filter(str.isprintable, " ".join(name.split()))).strip()
-        new = NewFindingType(name=printable[:_LONGEST_NAME] or "Unnamed", kind=target)
-        type_row = find_type(project, new.name) or add_type(db, project, new)
-    kind = type_row.kind if type_row else target
+    kind, found = _type_of(project, label)
+    type_row = add_type(db, project, found) if isinstance(found, NewFindingType) else found
     if kind == "normal" or (kind == "not_assessable" and type_row is None):
         return VerdictRow(kind=kind, **frames)
     middle = (label.start + label.end - 1) // 2

@@ -1,47 +1,82 @@
-"""What the stored verdicts say about a study's frames. Unseen is not normal."""
+"""A study's standing verdicts, loaded for `methods.verdicts`."""
 
-import numpy as np
-from numpy.typing import NDArray
+from functools import cached_property
+
 from sqlalchemy import select
 
-from endoloop.capsule.reader.tables import VerdictRow
+from endoloop.capsule.reader import readings
+from endoloop.capsule.reader.tables import ReadingRow, ReviewRow, VerdictRow
 from endoloop.core.videos.tables import VideoRow
-from endoloop.kit.db import Transaction
-from endoloop.methods import UNKNOWN
+from endoloop.kit.db import Transaction, now
 from endoloop.methods.ranges import Range, ranges_where
-from endoloop.methods.segments import frames_in, label_segments
+from endoloop.methods.segments import frames_in
+from endoloop.methods.verdicts import FrameLabels, Verdict, resolve, undecided_flags, vouched_for
 
 
 class StudyLabels:
-    """A lesion stands until it is removed itself: no dismissal, import or signature hides it."""
-
     def __init__(self, db: Transaction, video: VideoRow) -> None:
-        self.frames = video.frames or 0
+        self._db, self._video, self.frames = db, video, video.frames or 0
         standing = (VerdictRow.video_id == video.id) & VerdictRow.retracted_at.is_(None)
         in_time_order = select(VerdictRow).order_by(VerdictRow.start_frame, VerdictRow.id)
         self.verdicts = db.scalars(in_time_order.where(standing)).all()
         self.findings = [verdict for verdict in self.verdicts if verdict.kind == "finding"]
         self.lesions = [finding for finding in self.findings if finding.meaning == "lesion"]
         self.blanked = frames_in(video.blanks, self.frames)
-        self.visible_lesions = [
-            each
-            for each in self.lesions
-            if not self.blanked[each.start_frame : each.end_frame].all()
-        ]
 
     @property
-    def is_vouched_for(self) -> bool:
+    def is_finished(self) -> bool:
         """Whether it can measure a model: a review that is half done cannot."""
         return any(verdict.source != "reviewed" for verdict in self.verdicts)
 
-    def of_segments(self, boundaries: NDArray[np.int64]) -> NDArray[np.int8]:
-        normal = frames_in(self.ranges("normal"), self.frames)
-        normal &= ~frames_in(self.ranges("not_assessable"), self.frames)
-        labels = label_segments(boundaries, self.ranges("lesion"), ranges_where(normal))
-        labels[np.logical_or.reduceat(self.blanked, boundaries[:-1])] = UNKNOWN
-        return labels
+    @cached_property
+    def stated(self) -> list[Verdict]:
+        given = [_plain(row) for row in self.verdicts if row.source != "signed"]
+        return given + [Verdict(*frames, "normal", "signed") for frames in self._signed_frames()]
+
+    def resolved(self) -> FrameLabels:
+        return resolve(self.stated, self.frames, self._video.blanks)
+
+    def undecided_flags(self, reading: ReadingRow) -> list[Range]:
+        found = readings.load(self._db, reading)
+        return undecided_flags(list(map(_plain, self.verdicts)), found, found.flags(reading.model))
+
+    def vouched_for(self, review: ReviewRow, *, wholly_normal: bool) -> list[Range]:
+        """The frames that a signature of this review calls normal."""
+        displayed = [(0, self.frames)] if wholly_normal else review.seen
+        return vouched_for(self.resolved(), displayed, self._left_open(review))
+
+    def settle_signature(self) -> None:
+        """Store it as it is read. Call before a signed review can lose the reading that it had."""
+        for row in self._signature:
+            row.retracted_at = now()
+        for start, end in self._signed_frames():
+            origin = {
+                name: getattr(self._signature[0], name)
+                for name in ("video_id", "kind", "source", "author_id", "key")
+            }
+            self._db.add(VerdictRow(start_frame=start, end_frame=end, **origin))
+
+    @property
+    def _signature(self) -> list[VerdictRow]:
+        return [row for row in self.verdicts if row.source == "signed"]
+
+    def _signed_frames(self) -> list[Range]:
+        """Earlier releases stored signatures that also cover the flags left undecided."""
+        if not (signed := [(row.start_frame, row.end_frame) for row in self._signature]):
+            return []
+        review = self._db.scalars(select(ReviewRow).filter_by(video_id=self._video.id)).one()
+        left_open = frames_in(self._left_open(review), self.frames)
+        return ranges_where(frames_in(signed, self.frames) & ~left_open)
+
+    def _left_open(self, review: ReviewRow) -> list[Range]:
+        return [] if review.is_blind or not review.reading else self.undecided_flags(review.reading)
 
     def ranges(self, meaning: str) -> list[Range]:
         return [
             (each.start_frame, each.end_frame) for each in self.verdicts if each.meaning == meaning
         ]
+
+
+def _plain(row: VerdictRow) -> Verdict:
+    finding = row.type_name if row.kind == "finding" else ""
+    return Verdict(row.start_frame, row.end_frame, row.meaning, row.source, finding)

@@ -8,7 +8,7 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
-from endoloop.methods.segments import Segmentation as Segmentation
+from endoloop.methods.segments import Segmentation
 
 
 def save(
@@ -34,8 +34,12 @@ def reading_by(db: Transaction, video: VideoRow, model: ModelRow | None) -> Read
 
 
 def best_reading(db: Transaction, video: VideoRow) -> ReadingRow | None:
-    """The active model's or, until it has read the study, that of the one active before it."""
-    readings = select(ReadingRow).outerjoin(ModelRow).where(ReadingRow.video == video)
+    """The active model's or, until it has read the study, that of the one active before it.
+
+    A model that was judged worse keeps its readings for the day that an admin activates it.
+    """
+    may_be_shown = ReadingRow.model_id.is_(None) | ModelRow.activated_at.is_not(None)
+    readings = select(ReadingRow).outerjoin(ModelRow).where(ReadingRow.video == video, may_be_shown)
     last_active_first = ModelRow.activated_at.desc().nulls_last()
     return db.scalar(readings.order_by(last_active_first, ReadingRow.id).limit(1))
 

@@ -12,6 +12,7 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
+from endoloop.methods.segments import ABNORMAL, NORMAL
 from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
 
 MIN_SEGMENTS_PER_CLASS = 2
@@ -30,7 +31,7 @@ def training_segments(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, 
     for video in videos:
         if video.split == "train" and (reading := readings.best_reading(db, video)):
             boundaries = readings.load(db, reading).boundaries
-            labels = StudyLabels(db, video).of_segments(boundaries)
+            labels = StudyLabels(db, video).resolved().of_segments(boundaries)
             if (labels != UNKNOWN).any():
                 found[video.id] = Segments(boundaries, labels)
     return found
@@ -38,7 +39,7 @@ def training_segments(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, 
 
 def find_missing(db: Transaction, videos: Sequence[VideoRow]) -> str | None:
     labels = [label for each in training_segments(db, videos).values() for label in each.labels]
-    abnormal, normal = labels.count(1), labels.count(0)
+    abnormal, normal = labels.count(ABNORMAL), labels.count(NORMAL)
     if min(abnormal, normal) >= MIN_SEGMENTS_PER_CLASS:
         return None
     return (

@@ -58,19 +58,22 @@ def simulate_capsule(
     as_json: JsonFlag = False,
 ) -> None:
     """Train on the training studies' segment labels, then read the test studies."""
+    from endoloop.cli.simulate.overlap import require_apart
     from endoloop_worker.simulation.capsule_studies import open_study_folder
 
     check_max_steps(max_steps, thorough)
     training_studies, test_studies = open_study_folder(train), open_study_folder(test)
     training_studies.require_a_finding()
+    require_apart(training_studies.sources.values(), test_studies.sources.values())
     prepare_output(out)
 
     # Only now, so that a mistake in the input is reported before torch has loaded.
     from endoloop_worker.capsule.architecture import Architecture
+    from endoloop_worker.capsule.encoder import CapsuleEncoder
+    from endoloop_worker.capsule.finetuning import finetune_on_studies
     from endoloop_worker.capsule.training import TrainingSettings
-    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Footage, load_encoder
+    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
     from endoloop_worker.simulation import capsule
-    from endoloop_worker.simulation.thorough import Finetuning
     from endoloop_worker.training.schedule import Schedule
 
     architecture = Architecture(
@@ -79,20 +82,31 @@ def simulate_capsule(
     settings = TrainingSettings(seed, architecture)
     whole_network = preset == "vgg19"
     encoder = encoder or (_PAPER_ENCODER if whole_network else DEFAULT_ENCODER)
-    read_as: Footage = "surgical" if whole_network else "capsule"
+    load = Encoder.load if whole_network else CapsuleEncoder.load
     precision = load_settings().precision
-    network = load_encoder(encoder, read_as, precision)
+    network = load(encoder, precision)
     if whole_network:
         settings = replace(settings, fewest_features=network.width)
     if thorough:
-        finetuning = Finetuning(encoder, Schedule(seed, most_steps=max_steps), out, cache_dir)
+        with progress_bar("Segmenting") as report:
+            examples = capsule.with_stills(training_studies, network, cache_dir, report)
         with progress_bar("Fine-tuning") as report:
-            finetuning.on_studies(training_studies, network, whole_network, report)
-        network = load_encoder(finetuning.result, read_as, precision)
+            finetune_on_studies(
+                encoder,
+                examples,
+                Schedule(seed, most_steps=max_steps),
+                checkpoints=out,
+                out=out / "encoder",
+                report=report,
+                whole_network=whole_network,
+            )
+        network = load(str(out / "encoder"), precision)
     with progress_bar("Encoding, training and reading") as report:
-        readings = capsule.simulate_reading(
+        read = capsule.simulate_reading(
             training_studies, test_studies, network, cache_dir, settings, report
         )
-    capsule.write_frames(readings, out / "frames.csv")
-    measured = {} if test_studies.findings is None else capsule.measure(readings)
-    print_result({"out": str(out), **capsule.describe(readings), **measured}, as_json)
+    capsule.write_frames(read, out / "frames.csv")
+    studies = list(read.values())
+    measured = {} if test_studies.findings is None else capsule.measure(studies)
+    learned = {"lesion_types": training_studies.lesion_types()}
+    print_result({"out": str(out), **learned, **capsule.describe(studies), **measured}, as_json)

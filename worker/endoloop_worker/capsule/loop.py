@@ -1,0 +1,58 @@
+"""The capsule loop, for the service and `simulate` alike: segment, train, read.
+
+Nothing else knows what the model is. `judging.py` measures whatever readings it makes.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from endoloop.kit.progress import Progress, ignore_progress
+from endoloop.methods.segments import Segmentation
+from endoloop.methods.verdicts import FrameLabels
+from endoloop_worker.capsule.duplicates import near_duplicate_runs
+from endoloop_worker.capsule.network import SegmentClassifier
+from endoloop_worker.capsule.reading import read_study
+from endoloop_worker.capsule.segmentation import segment_study
+from endoloop_worker.capsule.selection import Features
+from endoloop_worker.capsule.training import LabelledStudy, TrainingSettings, train_segment_model
+
+
+@dataclass(frozen=True)
+class Study:
+    features: Features  # (frames, width), perhaps a memory map
+    frame_labels: FrameLabels
+    reading: Segmentation
+
+    @property
+    def boundaries(self) -> NDArray[np.int64]:
+        return self.reading.boundaries
+
+    @property
+    def labels(self) -> NDArray[np.int8]:
+        """(segments,)"""
+        return self.frame_labels.of_segments(self.boundaries)
+
+
+def segment(features: Features, labels: FrameLabels) -> Study:
+    """No segment is partly blank. No other label has a say in where it is cut."""
+    blank_edges = np.flatnonzero(np.diff(labels.blanked)) + 1
+    boundaries = np.union1d(segment_study(features), blank_edges)
+    return Study(features, labels, Segmentation(boundaries, near_duplicate_runs(features)))
+
+
+def train(
+    studies: Iterable[Study], settings: TrainingSettings, report: Progress = ignore_progress
+) -> SegmentClassifier:
+    training_set = [LabelledStudy(each.features, each.boundaries, each.labels) for each in studies]
+    return train_segment_model(training_set, settings, report)
+
+
+def read(model: SegmentClassifier, study: Study) -> Study:
+    """The study with this model's scores. A blank is never flagged."""
+    found = read_study(model, study.features, study.boundaries)
+    scores = np.where(study.frame_labels.blanked[study.boundaries[:-1]], 0, found.segment_scores)
+    reading = replace(study.reading, scores=scores, activations=found.activations)
+    return replace(study, reading=reading)
