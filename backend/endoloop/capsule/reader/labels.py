@@ -47,14 +47,14 @@ class StudyLabels:
 
     def settle_signature(self) -> None:
         """Store it as it is read. Call before a signed review can lose the reading that it had."""
-        for row in self._signature:
-            row.retracted_at = now()
+        if not (stored := self._signature):
+            return
+        same = ("video_id", "kind", "source", "author_id", "key")
+        origin = {name: getattr(stored[0], name) for name in same}
         for start, end in self._signed_frames():
-            origin = {
-                name: getattr(self._signature[0], name)
-                for name in ("video_id", "kind", "source", "author_id", "key")
-            }
             self._db.add(VerdictRow(start_frame=start, end_frame=end, **origin))
+        for row in stored:
+            row.retracted_at = now()
 
     @property
     def _signature(self) -> list[VerdictRow]:
