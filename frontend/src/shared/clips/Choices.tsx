@@ -12,8 +12,10 @@ const UNSURE = {
 };
 
 interface Props {
-  /** A phase is never recorded for a frame that the surgeon could not see. */
+  /** Nothing is recorded for a frame that the surgeon could not see. */
   isFrameShown: boolean;
+  /** While it is not yet clear which frame a phase would be for. */
+  isUnsureOnly?: boolean;
   onAnswer: (phaseId: number | null) => void;
   /** A word to mark a choice with, such as who gave it. */
   noteFor?: (phaseId: number | null) => string | undefined;
@@ -21,12 +23,13 @@ interface Props {
   isCompact?: boolean;
 }
 
-export function Choices({ isFrameShown, onAnswer, noteFor, isCompact }: Props) {
+export function Choices({ isFrameShown, isUnsureOnly, onAnswer, noteFor, isCompact }: Props) {
   const project = useProject();
   const choices = [...project.phases, UNSURE].map((choice) => ({
     ...choice,
     note: noteFor?.(choice.id),
-    choose: isFrameShown || choice.id === null ? () => onAnswer(choice.id) : undefined,
+    choose:
+      isFrameShown && (!isUnsureOnly || choice.id === null) ? () => onAnswer(choice.id) : undefined,
   }));
   useKeys(Object.fromEntries(choices.map(({ key, choose }) => [key, choose])));
 
@@ -41,8 +44,9 @@ export function Choices({ isFrameShown, onAnswer, noteFor, isCompact }: Props) {
           title={definition}
           data-noted={note ? true : undefined}
           disabled={!choose}
-          // The second click of a double click would answer the next clip unseen.
+          // The second click of a double click, or a held Enter, would answer the next clip unseen.
           onClick={(event) => event.detail < 2 && choose?.()}
+          onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
           onMouseDown={(event) => event.preventDefault()}
         >
           <Kbd>{key.toUpperCase()}</Kbd>

@@ -1,11 +1,11 @@
-import { Box, Group, Text } from "@mantine/core";
+import { Box, Button, Group, Text } from "@mantine/core";
 import { clamp } from "@mantine/hooks";
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { type Media, stillUrl, thumbnailUrl } from "@/api/media";
 import { Choices } from "@/shared/clips/Choices";
 import clipClasses from "@/shared/clips/clips.module.css";
-import { type Still, useStill, useStills } from "@/shared/clips/stills";
+import { useStill, useStills } from "@/shared/clips/stills";
 import { useSpeed } from "@/shared/clips/useSpeed";
 import { WatchMore } from "@/shared/clips/WatchMore";
 import { clock } from "@/shared/format";
@@ -31,6 +31,7 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
   const { speed } = useSpeed();
   const [picked, setPicked] = useState<number | null>(null);
   const [reminders, setReminders] = useState(0);
+  const [retries, setRetries] = useState(0);
   const [isWatching, setWatching] = useState(false);
 
   const { first_sample: first, last_sample: last, phase_after_id: afterId } = filmstrip;
@@ -39,21 +40,30 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
   const timeOf = (sample: number) => filmstrip.times_s[sample - first] ?? question.time_s;
   const { video_id, mask_revision } = question;
   const frameAt = (sample: number) => ({ video_id, mask_revision, sample });
-  const still = useStill(frameAt(selected));
+  const stills = [useStill(frameAt(selected - 1)), useStill(frameAt(selected))];
+  const isShown = stills.every((still) => still.data);
+  const hasFailed = stills.some((still) => still.isError && !still.isFetching);
   const nearby = (sample: number) => Math.abs(sample - selected) <= PRELOADED_EACH_WAY;
   useStills(samplesOf(filmstrip).filter(nearby).map(frameAt));
 
-  const canAnswer = picked !== null && still.data !== undefined;
+  const canAnswer = picked !== null && isShown;
   const pick = (sample: number) => setPicked(within(sample));
-  const startAt = (sample: number) => onAnswer({ phaseId: afterId, sample, isBoundary: true });
   const remind = () => setReminders(reminders + 1);
+  const startHere = canAnswer
+    ? () => onAnswer({ phaseId: afterId, sample: selected, isBoundary: true })
+    : remind;
   const toggleWatching = () => setWatching(!isWatching);
   const [back, forward] = [() => pick(selected - 1), () => pick(selected + 1)];
+
+  function retry() {
+    for (const still of stills) void still.refetch();
+    setRetries(retries + 1);
+  }
 
   useKeys(isWatching ? {} : { arrowleft: back, arrowright: forward }, { repeats: true });
   useKeys({
     ...(!canAnswer && Object.fromEntries(project.phases.map(({ key }) => [key, remind]))),
-    enter: canAnswer ? () => startAt(selected) : remind,
+    enter: startHere,
     w: toggleWatching,
     escape: isWatching ? toggleWatching : undefined,
   });
@@ -85,6 +95,7 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
                 {...frameAt(selected - 1)}
                 name="The frame before"
                 timeS={timeOf(selected - 1)}
+                isHeldBack={!isShown}
               />
             )}
           </section>
@@ -93,16 +104,17 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
               {...frameAt(selected)}
               name="The selected frame"
               timeS={timeOf(selected)}
-              isHeldBack={!still.data}
+              isHeldBack={!isShown}
             />
           </section>
         </div>
         <Filmstrip
+          key={retries}
           media={question}
           filmstrip={filmstrip}
           selected={selected}
           onSelect={isWatching ? undefined : pick}
-          onChoose={startAt}
+          onChoose={(sample) => (sample === selected ? startHere() : pick(sample))}
         />
         <Group gap={4}>
           <KeyButton shortcut="←" onClick={back} disabled={isWatching}>
@@ -111,7 +123,7 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
           <KeyButton shortcut="→" onClick={forward} disabled={isWatching}>
             Later
           </KeyButton>
-          <KeyButton shortcut="Enter" onClick={() => startAt(selected)} disabled={!canAnswer}>
+          <KeyButton shortcut="Enter" onClick={startHere} disabled={!canAnswer}>
             It starts here
           </KeyButton>
           <KeyButton shortcut="W" onClick={toggleWatching}>
@@ -122,13 +134,19 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
             className={classes.hint}
             data-reminding={(reminders > 0 && !canAnswer) || undefined}
           >
-            {describeNextStep(picked !== null, still)}
+            {hasFailed ? "This frame did not load." : describeNextStep(picked !== null, isShown)}
           </output>
+          {hasFailed && (
+            <Button variant="light" size="compact-sm" onClick={retry}>
+              Try again
+            </Button>
+          )}
         </Group>
       </Box>
       <Choices
         isCompact
-        isFrameShown={canAnswer}
+        isFrameShown={isShown}
+        isUnsureOnly={picked === null}
         onAnswer={(phaseId) =>
           onAnswer(phaseId === null ? { phaseId } : { phaseId, sample: selected })
         }
@@ -137,10 +155,9 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
   );
 }
 
-function describeNextStep(hasPicked: boolean, still: Still): string {
-  if (still.isError) return "This frame did not load.";
+function describeNextStep(hasPicked: boolean, isShown: boolean): string {
   if (!hasPicked) return "First pick a frame on the strip.";
-  if (!still.data) return "Loading this frame…";
+  if (!isShown) return "Loading this frame…";
   return "Neither phase? Choose this frame’s own below.";
 }
 
@@ -149,7 +166,7 @@ interface FrameProps extends Media {
   name: string;
   timeS: number;
   /** Keeps the picture from appearing before the keys that answer it work. */
-  isHeldBack?: boolean;
+  isHeldBack: boolean;
 }
 
 /** Its thumbnail stands in while it loads; the previous frame never does. */

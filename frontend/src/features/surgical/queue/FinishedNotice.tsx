@@ -2,7 +2,7 @@ import { Alert, Anchor } from "@mantine/core";
 import { Link } from "react-router";
 import { percent } from "@/shared/format";
 import { useProject } from "@/shared/project";
-import { editorPath } from "@/shared/videos/paths";
+import { editorPath } from "@/features/surgical/paths";
 import { useTimeline } from "./api";
 import classes from "./labelling.module.css";
 import type { Queue } from "./queue";

@@ -1,4 +1,4 @@
-import { Center, Loader, Paper, Stack } from "@mantine/core";
+import { Alert, Center, Loader, Paper, Stack } from "@mantine/core";
 import { Choices } from "@/shared/clips/Choices";
 import clipClasses from "@/shared/clips/clips.module.css";
 import { ClipView } from "@/shared/clips/ClipView";
@@ -6,37 +6,32 @@ import { useStill } from "@/shared/clips/stills";
 import { EmptyState } from "@/shared/EmptyState";
 import { useKeys } from "@/shared/keys/useKeys";
 import { Loaded } from "@/shared/Loaded";
+import type { Obstacle } from "@/shared/outbox/entries";
 import { useProject } from "@/shared/project";
-import { useUser } from "@/shared/session";
 import { ListLink } from "@/shared/videos/ListLink";
 import { usePreloadedPictures, type Question, type Statement } from "./api";
 import { BoundaryQuestion } from "./BoundaryQuestion";
 import { FinishedNotice } from "./FinishedNotice";
 import classes from "./labelling.module.css";
 import { OperationBar } from "./OperationBar";
-import type { OutboxState } from "./outbox";
-import type { Queue } from "./queue";
-import { Refusals } from "./Refusals";
+import { questionOnScreen, type Queue } from "./queue";
 import { StatusLine } from "./StatusLine";
 import { useLabelling } from "./useLabelling";
+import { describeWithdrawal } from "./wording";
 
 export function LabellingPage() {
-  const projectId = useProject().id;
-  const userId = useUser().id;
-  return <Labelling key={`${projectId}.${userId}`} projectId={projectId} userId={userId} />;
-}
-
-function Labelling({ projectId, userId }: { projectId: number; userId: number }) {
-  const { queue, lease, saving, answer, undo, dismissRefusals } = useLabelling(projectId, userId);
+  const { queue, lease, saving, receipt, answer, undo } = useLabelling(useProject().id);
   useKeys({ z: undo });
-
-  // The question just answered keeps the screen until the server has chosen the next.
-  const isChoosing = queue.hand.length === 0 && !queue.isExhausted && !saving.obstacle;
-  const question = isChoosing ? queue.steps.at(-1)?.answer.clip : queue.hand[0];
+  const isChoosing = queue.hand.length === 0;
+  const question = isChoosing && saving.obstacle ? undefined : questionOnScreen(queue);
 
   return (
     <div className={clipClasses.desk}>
-      <Refusals refusals={saving.refusals} onDismiss={dismissRefusals} />
+      {queue.withdrawal && (
+        <Alert color="yellow" py={6} flex="none">
+          {describeWithdrawal(queue.withdrawal)}
+        </Alert>
+      )}
       {question ? (
         <>
           <OperationBar question={question} />
@@ -54,11 +49,13 @@ function Labelling({ projectId, userId }: { projectId: number; userId: number })
         <Center flex={1}>
           <Stack align="center" gap={0}>
             <FinishedNotice queue={queue} />
-            <Loaded query={lease}>{() => <EmptyHand queue={queue} saving={saving} />}</Loaded>
+            <Loaded query={lease}>
+              {() => <EmptyHand queue={queue} obstacle={saving.obstacle} />}
+            </Loaded>
           </Stack>
         </Center>
       )}
-      {queue.lease && <StatusLine queue={queue} saving={saving} onUndo={undo} />}
+      {queue.lease && <StatusLine queue={queue} saving={saving} receipt={receipt} onUndo={undo} />}
     </div>
   );
 }
@@ -97,8 +94,8 @@ function Asked({ question, queue, onAnswer }: AskedProps) {
   );
 }
 
-function EmptyHand({ queue, saving }: { queue: Queue; saving: OutboxState }) {
-  if (saving.obstacle) {
+function EmptyHand({ queue, obstacle }: { queue: Queue; obstacle: Obstacle }) {
+  if (obstacle) {
     return (
       <EmptyState title="Waiting to save your answers">
         They are kept on this computer, even if you close this page. More clips follow once they

@@ -1,14 +1,15 @@
 import { Group, Text } from "@mantine/core";
+import type { Schemas } from "@/api/client";
 import { clipKeys } from "@/shared/clips/clipKeys";
-import { describeSaving } from "@/shared/delivery";
 import { plural } from "@/shared/format";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";
+import type { Unsaved } from "@/shared/outbox/entries";
+import { describeSaving } from "@/shared/outbox/wording";
 import { phaseName } from "@/shared/phases";
 import { useProject } from "@/shared/project";
-import type { Answer, Receipt } from "./api";
+import type { Answer } from "./api";
 import classes from "./labelling.module.css";
-import type { OutboxState } from "./outbox";
 import type { Queue } from "./queue";
 import { describePlace } from "./wording";
 
@@ -22,11 +23,13 @@ const OWN_KEYS: KeyList = {
 
 interface Props {
   queue: Queue;
-  saving: OutboxState;
+  saving: Unsaved;
+  /** The server's reply to the change saved last. */
+  receipt?: Schemas["Answer"] | null;
   onUndo: () => void;
 }
 
-export function StatusLine({ queue, saving, onUndo }: Props) {
+export function StatusLine({ queue, saving, receipt, onUndo }: Props) {
   const project = useProject();
   const last = queue.steps.at(-1)?.answer;
   return (
@@ -41,7 +44,7 @@ export function StatusLine({ queue, saving, onUndo }: Props) {
               Last answer: <b>{phaseName(project, last.phaseId)}</b>{" "}
               {last.isBoundary ? "starts in" : "for"} {describePlace(last)}
             </Text>
-            <ModelsGuess answer={last} receipt={saving.receipt} />
+            <ModelsGuess answer={last} receipt={receipt} />
           </>
         ) : (
           queue.hand[0] &&
@@ -65,7 +68,7 @@ export function StatusLine({ queue, saving, onUndo }: Props) {
   );
 }
 
-function ModelsGuess({ answer, receipt }: { answer: Answer; receipt: Receipt }) {
+function ModelsGuess({ answer, receipt }: { answer: Answer } & Pick<Props, "receipt">) {
   const project = useProject();
   // A guess about one frame says nothing of where a boundary is.
   if (!receipt || receipt.key !== answer.key || answer.isBoundary) return null;
@@ -78,8 +81,8 @@ function ModelsGuess({ answer, receipt }: { answer: Answer; receipt: Receipt }) 
   );
 }
 
-function describeProgress({ steps, hand, lease }: Queue): string {
-  const parts = [`${steps.length} answered`];
+function describeProgress({ steps, finalAnswers, hand, lease }: Queue): string {
+  const parts = [`${steps.length + finalAnswers} answered`];
   if (lease && lease.operations_left > 0) {
     // Where answers bring new questions, a count of those waiting would promise too little.
     const toGo = hand.length + lease.remaining - lease.clips.length;

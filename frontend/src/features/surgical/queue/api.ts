@@ -1,8 +1,10 @@
-import { skipToken, useQueries, useQuery } from "@tanstack/react-query";
+import { skipToken, useQueries, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "@/api/client";
 import { stillUrl, thumbnailUrl } from "@/api/media";
 import { HELD, loadPicture, useStills } from "@/shared/clips/stills";
+import { ANY_CHANGE } from "@/shared/news/refetching";
+import { type Request, request } from "@/shared/outbox/requests";
 import { inProject } from "@/shared/project";
 
 export type Question = Schemas["Question"];
@@ -18,7 +20,6 @@ export interface Statement {
 
 export interface Answer extends Statement {
   key: string;
-  projectId: number;
   clip: Question;
   seconds: number;
 }
@@ -28,51 +29,43 @@ export interface Change {
   answer: Answer;
 }
 
-/** The server's reply to an answer. An undo has none. */
-export type Receipt = Schemas["Answer"] | void;
+/** `askedAt` is on the page's clock. */
+export type Lease = Schemas["Lease"] & { askedAt: number };
 
 export const TIMELINES = ["answered-timeline"];
 
-const POLL_MS = 4000;
-const TIMEOUT_MS = 15_000;
-
-/** The server stores a change once, however often it is sent, and only as `authorId`'s. */
-export async function sendChange({ kind, answer }: Change, authorId: number): Promise<Receipt> {
+export function requestFor({ kind, answer }: Change): Request {
   const { key, clip, phaseId, sample, isBoundary, seconds } = answer;
-  const query = { author_id: authorId };
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  if (kind === "answer") {
-    return unwrap(
-      api.POST("/api/v1/clips/{clip_id}/answers", {
-        params: { path: { clip_id: clip.id }, query },
-        body: { key, phase_id: phaseId, sample, is_boundary: isBoundary, seconds },
-        signal,
-      }),
-    );
+  if (kind === "undo") {
+    const params = { path: { clip_id: clip.id, key } };
+    return request("delete", "/api/v1/clips/{clip_id}/answers/{key}", { params });
   }
-  await unwrap(
-    api.DELETE("/api/v1/clips/{clip_id}/answers/{key}", {
-      params: { path: { clip_id: clip.id, key }, query },
-      signal,
-    }),
-  );
+  return request("post", "/api/v1/clips/{clip_id}/answers", {
+    params: { path: { clip_id: clip.id } },
+    body: { key, phase_id: phaseId, sample, is_boundary: isBoundary, seconds },
+  });
 }
 
-/** Never renewed on a timer while clips are in hand, so that an abandoned screen lets them go. */
-export function useLease(projectId: number, userId: number, isHandEmpty: boolean) {
-  return useQuery({
-    queryKey: ["lease", projectId, userId],
-    queryFn: () =>
-      unwrap(
-        api.POST("/api/v1/projects/{project_id}/lease", {
-          params: inProject(projectId),
-        }),
-      ),
+/** Little renews it while clips are in hand, so that an abandoned screen lets them go. */
+export function useLease(projectId: number, isHandEmpty: boolean) {
+  const queryClient = useQueryClient();
+  const queryKey = ["lease", projectId];
+  const lease = useQuery({
+    queryKey,
+    queryFn: async (): Promise<Lease> => {
+      const askedAt = performance.now();
+      const params = inProject(projectId);
+      const reply = await unwrap(api.POST("/api/v1/projects/{project_id}/lease", { params }));
+      return { ...reply, askedAt };
+    },
     gcTime: 0,
     refetchOnWindowFocus: "always",
     refetchOnReconnect: "always",
-    refetchInterval: isHandEmpty && POLL_MS,
+    meta: { news: isHandEmpty ? ANY_CHANGE : ["masked", "erased", "confirmed"] },
   });
+  // `refetch` alone would join a first request, which has missed whatever called for this one.
+  const topUp = () => queryClient.cancelQueries({ queryKey }).then(() => lease.refetch());
+  return { lease, topUp };
 }
 
 export async function releaseLease(projectId: number): Promise<void> {

@@ -17,7 +17,6 @@ export const clip = (id: number): Question => ({
 
 export const answerTo = (id: number): Answer => ({
   key: `key-${id}`,
-  projectId: 1,
   clip: clip(id),
   phaseId: 3,
   seconds: 2,

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import type { Answer, Change } from "./api";
 import { answerTo, clip } from "./examples";
-import { advance, resumeQueue, type QueueEvent } from "./queue";
+import { advance, EMPTY_QUEUE, questionOnScreen, type QueueEvent } from "./queue";
 
 /** `followUps` are the next clip's id by the phase that the last of `ids` is answered with. */
 function lease(ids: number[], followUps: Record<number, number> = {}, missed: Change[] = []) {
@@ -11,7 +11,7 @@ function lease(ids: number[], followUps: Record<number, number> = {}, missed: Ch
     if_phase_id: Number(phaseId),
     question: clip(id),
   }));
-  const counts = { remaining: 10, operations_left: 1, answers_lead_on: true };
+  const counts = { remaining: 10, operations_left: 1, answers_lead_on: true, askedAt: 1 };
   return { kind: "lease", lease: { clips: ids.map(clip), follow_ups, ...counts }, missed } as const;
 }
 const answer = (id: number, details: Partial<Answer> = {}): Change => ({
@@ -19,7 +19,7 @@ const answer = (id: number, details: Partial<Answer> = {}): Change => ({
   answer: { ...answerTo(id), ...details },
 });
 const undo = (id: number): Change => ({ kind: "undo", answer: answerTo(id) });
-const after = (...events: QueueEvent[]) => events.reduce(advance, resumeQueue([]));
+const after = (...events: QueueEvent[]) => events.reduce(advance, EMPTY_QUEUE);
 const handAfter = (...events: QueueEvent[]) => after(...events).hand.map(({ id }) => id);
 
 test("a lease that has not heard of an answer does not bring its clip back", () => {
@@ -78,7 +78,43 @@ test("a clip whose answer was refused is asked again, after those in hand", () =
 
 test("unsaved answers from an earlier visit are not asked again, unless undone", () => {
   const unsaved = [answer(1), answer(2), undo(2)];
-  const queue = advance(resumeQueue(unsaved), lease([1, 2, 3], {}, unsaved));
+  const queue = after(...unsaved, lease([1, 2, 3], {}, unsaved));
   expect(queue.hand.map(({ id }) => id)).toEqual([2, 3]);
   expect(queue.steps.map((step) => step.answer)).toEqual([answerTo(1)]);
+});
+
+const MASKED = { kind: "masks", masks: { 1: 1 } } as const;
+const RESUMED = { kind: "resumed" } as const;
+
+test("no lease in flight, follow-up or undo brings back a clip from under an old mask", () => {
+  const masked = [lease([1, 2], { 3: 7 }), answer(1), MASKED, RESUMED];
+  for (const late of [[], [lease([2, 3], { 3: 7 })], [undo(1)], [answer(2)]]) {
+    const queue = after(...masked, ...late);
+    expect([queue.hand, queue.followUps, questionOnScreen(queue)]).toEqual([[], [], undefined]);
+  }
+  expect(after(...masked).withdrawal).toEqual({ videoName: "video01", why: "masked" });
+});
+
+test("a masked operation's clips come back under the new mask, the undone one too", () => {
+  const renewed = lease([1, 2]);
+  for (const each of renewed.lease.clips) each.mask_revision = 1;
+  const queue = after(lease([1, 2]), answer(1), MASKED, undo(1), renewed);
+  expect(queue.hand).toEqual(renewed.lease.clips);
+  expect(questionOnScreen(queue)).toBeUndefined();
+  expect(questionOnScreen(advance(queue, RESUMED))).toEqual(renewed.lease.clips[0]);
+});
+
+test("an erased operation leaves nothing to undo, and other news interrupts nothing", () => {
+  const answered = [lease([1, 2]), answer(1)];
+  const erased = after(...answered, { kind: "masks", masks: { 1: "erased" } });
+  expect(erased).toMatchObject({ hand: [], steps: [], withdrawal: { why: "erased" } });
+  const other = after(...answered, { kind: "masks", masks: { 1: 0, 2: "erased" } });
+  expect([questionOnScreen(other), other.withdrawal]).toEqual([clip(2), null]);
+});
+
+test("only a lease asked for after a confirmation can bring that operation's clips", () => {
+  const confirmed = (at: number) =>
+    [lease([1, 2]), answer(1), { kind: "confirmed", videoId: 1, at }, lease([2, 3])] as const;
+  expect(after(...confirmed(2))).toMatchObject({ hand: [], steps: [], finalAnswers: 1 });
+  expect(handAfter(...confirmed(0.5))).toEqual([2, 3]);
 });

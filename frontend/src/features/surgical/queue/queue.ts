@@ -1,7 +1,10 @@
-import type { Schemas } from "@/api/client";
-import type { Answer, Change, Question } from "./api";
+import { type Masks, withdrawalOf } from "@/shared/news/feed";
+import type { Answer, Change, Lease, Question } from "./api";
 
-type Lease = Schemas["Lease"];
+export interface Withdrawal {
+  videoName: string;
+  why: "masked" | "erased" | "confirmed";
+}
 
 interface Step {
   answer: Answer;
@@ -20,20 +23,51 @@ export interface Queue {
   lease: Lease | null;
   /** Whether the server, knowing every answer, had nothing to ask. */
   isExhausted: boolean;
+  /** Answers that have left `steps` with their operation, and can no longer be undone. */
+  finalAnswers: number;
+  masks: Masks;
+  /** When each operation was heard to be confirmed, on the clock of a lease's `askedAt`. */
+  confirmedAt: Readonly<Record<number, number>>;
+  /** What took the question from the screen. Told until the next answer. */
+  withdrawal: Withdrawal | null;
+  /** Whether that has only just happened, so that nothing is asked yet. */
+  isInterrupted: boolean;
 }
 
 export type QueueEvent =
   | Change
   | { kind: "lease"; lease: Lease; missed: readonly Change[] }
-  | { kind: "refusal"; key: string };
+  | { kind: "refusal"; key: string }
+  | { kind: "masks"; masks: Masks }
+  | { kind: "confirmed"; videoId: number; at: number }
+  | { kind: "resumed" };
 
-/** Answers left unsaved by an earlier visit count as given, so they are not asked again. */
-export function resumeQueue(unsaved: readonly Change[]): Queue {
-  const empty: Queue = { hand: [], followUps: [], steps: [], lease: null, isExhausted: false };
-  return unsaved.reduce(advance, empty);
+export const EMPTY_QUEUE: Queue = {
+  hand: [],
+  followUps: [],
+  steps: [],
+  lease: null,
+  isExhausted: false,
+  finalAnswers: 0,
+  masks: {},
+  confirmedAt: {},
+  withdrawal: null,
+  isInterrupted: false,
+};
+
+/** Whatever brings a clip, be it a late lease or an undo, none from under an old mask is kept. */
+export function advance(queue: Queue, event: QueueEvent): Queue {
+  const next = apply(queue, event);
+  return without(next, (clip) => withdrawalOf(next.masks, clip) !== null);
 }
 
-export function advance(queue: Queue, event: QueueEvent): Queue {
+/** The question just answered keeps the screen until the server has chosen the next. */
+export function questionOnScreen({ hand, steps, masks, isExhausted, isInterrupted }: Queue) {
+  const question = hand[0] ?? (isExhausted ? undefined : steps.at(-1)?.answer.clip);
+  return question && !isInterrupted && !withdrawalOf(masks, question) ? question : undefined;
+}
+
+function apply(queue: Queue, event: QueueEvent): Queue {
   switch (event.kind) {
     case "lease":
       return takeLease(queue, event.lease, event.missed);
@@ -43,7 +77,37 @@ export function advance(queue: Queue, event: QueueEvent): Queue {
       return takeBack(queue, event.answer);
     case "refusal":
       return forget(queue, event.key);
+    case "masks":
+      return { ...withdraw(queue, (clip) => withdrawalOf(event.masks, clip)), masks: event.masks };
+    case "confirmed": {
+      const confirmedAt = { ...queue.confirmedAt, [event.videoId]: event.at };
+      const why = (clip: Question) => (clip.video_id === event.videoId ? "confirmed" : null);
+      return withdraw({ ...queue, confirmedAt }, why);
+    }
+    case "resumed":
+      return { ...queue, isInterrupted: false };
   }
+}
+
+function without(queue: Queue, isGone: (clip: Question) => boolean): Queue {
+  return {
+    ...queue,
+    hand: queue.hand.filter((clip) => !isGone(clip)),
+    followUps: queue.followUps.filter(({ question }) => !isGone(question)),
+  };
+}
+
+function withdraw(queue: Queue, whyGone: (clip: Question) => Withdrawal["why"] | null): Queue {
+  // An answer about a masked operation can still be undone: a lease then brings its clip.
+  const steps = queue.steps.filter(({ answer }) => (whyGone(answer.clip) ?? "masked") === "masked");
+  const shown = questionOnScreen(queue);
+  const why = shown && whyGone(shown);
+  return {
+    ...without(queue, (clip) => whyGone(clip) !== null),
+    steps,
+    finalAnswers: queue.finalAnswers + queue.steps.length - steps.length,
+    ...(why && { withdrawal: { videoName: shown.video_name, why }, isInterrupted: true }),
+  };
 }
 
 /** The question on screen stays whatever a lease says: the server takes a late answer too. */
@@ -54,7 +118,8 @@ function takeLease(queue: Queue, lease: Lease, missed: readonly Change[]): Queue
   const kept = queue.hand.filter(({ id }, place) => place === 0 || leasedIds.has(id));
   const answered = queue.steps.map(({ answer }) => answer.clip);
   const knownIds = new Set([...kept, ...answered].map(({ id }) => id));
-  const hand = [...kept, ...lease.clips.filter(({ id }) => !knownIds.has(id))];
+  const isOpen = ({ video_id }: Question) => lease.askedAt >= (queue.confirmedAt[video_id] ?? 0);
+  const hand = [...kept, ...lease.clips.filter((clip) => isOpen(clip) && !knownIds.has(clip.id))];
   const followUps = lease.follow_ups.filter((each) =>
     hand.some(({ id }) => id === each.after_clip_id),
   );
@@ -75,6 +140,7 @@ function takeAnswer(queue: Queue, answer: Answer): Queue {
     ...queue,
     hand: followUp ? [followUp.question, ...others] : others,
     followUps: queue.followUps.filter((each) => each.after_clip_id !== clip.id),
+    withdrawal: null,
     steps: [...queue.steps, { answer, otherIds: others.map(({ id }) => id) }],
   };
 }

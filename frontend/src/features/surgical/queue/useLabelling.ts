@@ -1,66 +1,87 @@
 import { useThrottledCallback } from "@mantine/hooks";
-import { notifications } from "@mantine/notifications";
 import { useQueryClient } from "@tanstack/react-query";
-import { useEffect, useReducer, useRef, useSyncExternalStore } from "react";
+import { useEffect, useEffectEvent, useReducer, useRef, useState } from "react";
 
-import { newKey } from "@/shared/delivery";
+import type { Schemas } from "@/api/client";
 import { onLeaving } from "@/shared/leaving";
-import { releaseLease, sendChange, TIMELINES, useLease, type Change, type Statement } from "./api";
-import { Outbox, type Refusal } from "./outbox";
-import { advance, resumeQueue } from "./queue";
-import { describeRefusal } from "./wording";
+import { useMasks, useOnNews } from "@/shared/news/useNews";
+import type { Entry } from "@/shared/outbox/entries";
+import { newKey } from "@/shared/outbox/requests";
+import { useOutbox, useSettled, useUnsaved } from "@/shared/outbox/useOutbox";
+
+import { type Change, releaseLease, requestFor, type Statement, TIMELINES, useLease } from "./api";
+import { advance, EMPTY_QUEUE } from "./queue";
+import { describePlace } from "./wording";
 
 /** A timeline costs the server nearly as much as an answer, so quick answers share one. */
 const TIMELINE_EVERY_MS = 4000;
+/** Long enough for a key that was meant for a withdrawn question not to answer the next. */
+const INTERRUPTION_MS = 1200;
 
-// An outbox outlives the page, so that it goes on sending after the surgeon has moved on.
-const outboxes = new Map<number, Outbox>();
-
-function outboxOf(userId: number): Outbox {
-  const outbox =
-    outboxes.get(userId) ??
-    new Outbox(userId, localStorage, (change) => sendChange(change, userId));
-  outboxes.set(userId, outbox);
-  return outbox;
-}
-
-/** While the screen is closed, nothing else would say that one of its last answers was refused. */
-function warnOfRefusal(refusal: Refusal): void {
-  notifications.show({
-    message: describeRefusal(refusal),
-    color: "red",
-    autoClose: false,
-    closeButtonProps: { "aria-label": "Close" },
-  });
-}
-
-const stopWarning = new WeakMap<Outbox, () => void>();
-
-/** Joins the queue on screen to the lease that fills it and the outbox that saves it. */
-export function useLabelling(projectId: number, userId: number) {
+/** Joins the queue on screen to the lease that fills it, the outbox that saves it and the news. */
+export function useLabelling(projectId: number) {
   const queryClient = useQueryClient();
-  const outbox = outboxOf(userId);
-  const saving = useSyncExternalStore(outbox.subscribe, outbox.getState);
-  const [queue, dispatch] = useReducer(advance, saving.unsaved, (unsaved) =>
-    resumeQueue(unsaved.filter((change) => change.answer.projectId === projectId)),
-  );
-  const lease = useLease(projectId, userId, queue.hand.length === 0);
-  const { data: leased, dataUpdatedAt: leasedAt, refetch: topUp } = lease;
+  const outbox = useOutbox();
+  const topic = `answers.${projectId}`;
+  const saving = useUnsaved<Change>({ topic });
+  const [queue, dispatch] = useReducer(advance, EMPTY_QUEUE);
+  const [receipt, setReceipt] = useState<Schemas["Answer"] | null>();
+  const { lease, topUp } = useLease(projectId, queue.hand.length === 0);
+  const leased = lease.data;
   const clip = queue.hand.at(0);
-  const lastAnswer = queue.steps.at(-1)?.answer;
+
+  // While rendering, so that a withdrawn picture is never painted again.
+  const masks = useMasks();
+  if (masks !== queue.masks) dispatch({ kind: "masks", masks });
+  useOnNews(({ what, video_id: videoId }) => {
+    if (what === "confirmed" && videoId) dispatch({ kind: what, videoId, at: performance.now() });
+  });
+
+  useEffect(() => {
+    if (!queue.isInterrupted) return;
+    const timer = setTimeout(() => dispatch({ kind: "resumed" }), INTERRUPTION_MS);
+    return () => clearTimeout(timer);
+  }, [queue.isInterrupted]);
+
+  const ours = (entries: readonly Entry[]) =>
+    entries.filter((entry) => entry.topic === topic) as Entry<Change>[];
+  const waiting = useEffectEvent(() => ours(outbox.getState().waiting));
+
+  // Answers reach the queue through the outbox, so those of other tabs and earlier visits do too.
+  const taken = useRef(new Map<string, "waiting" | "refused">());
+  const takeChanges = useEffectEvent(() => {
+    for (const { key, change } of waiting()) {
+      if (!taken.current.has(key)) dispatch(change);
+      taken.current.set(key, "waiting");
+    }
+    for (const { key, change } of ours(outbox.getState().refused)) {
+      if (taken.current.get(key) !== "waiting") continue;
+      taken.current.set(key, "refused");
+      dispatch({ kind: "refusal", key: change.answer.key });
+      void topUp();
+    }
+  });
+  useEffect(() => {
+    takeChanges();
+    return outbox.subscribe(() => takeChanges());
+  }, [outbox]);
+
+  useSettled<Change, Schemas["Answer"] | null>({ topic }, (_, reply) => {
+    setReceipt(reply);
+    void topUp();
+  });
+
   const refreshTimelines = useThrottledCallback(
     () => void queryClient.invalidateQueries({ queryKey: TIMELINES }),
     TIMELINE_EVERY_MS,
   );
-
   useEffect(() => {
-    // Saving a change restarts the request, so the unsaved ones are all that a lease has missed.
-    if (leased) dispatch({ kind: "lease", lease: leased, missed: outbox.getState().unsaved });
+    // Saving a change restarts the request, so the waiting ones are all that a lease has missed.
+    const missed = waiting().map(({ change }) => change);
+    if (leased) dispatch({ kind: "lease", lease: leased, missed });
     // Only now, so that the next question never waits behind the timeline.
     refreshTimelines();
-    // A fresh lease shows that the connection and the sign-in work again.
-    void outbox.flush();
-  }, [leased, leasedAt, outbox, refreshTimelines]);
+  }, [leased, refreshTimelines]);
 
   // Leaving an operation may have finished it, which is worth telling at once.
   const leasedVideoId = leased?.clips[0]?.video_id;
@@ -68,33 +89,13 @@ export function useLabelling(projectId: number, userId: number) {
     void queryClient.invalidateQueries({ queryKey: TIMELINES });
   }, [leasedVideoId, queryClient]);
 
-  useEffect(() => {
-    stopWarning.get(outbox)?.();
-    const stop = outbox.watchRefusals(({ change }) =>
-      dispatch({ kind: "refusal", key: change.answer.key }),
-    );
-    return () => {
-      stop();
-      stopWarning.set(outbox, outbox.watchRefusals(warnOfRefusal));
-    };
-  }, [outbox]);
-
-  useEffect(() => {
-    let waiting = outbox.getState().unsaved.length;
-    return outbox.subscribe(() => {
-      const { length } = outbox.getState().unsaved;
-      if (length < waiting) void topUp();
-      waiting = length;
-    });
-  }, [outbox, topUp]);
-
   useEffect(
     () =>
       onLeaving(async () => {
         // The server would offer a clip to a colleague while its answer is still on the way.
-        if (outbox.getState().unsaved.length === 0) await releaseLease(projectId);
+        if (waiting().length === 0) await releaseLease(projectId);
       }),
-    [outbox, projectId],
+    [projectId],
   );
 
   const shownAt = useRef(0);
@@ -102,23 +103,21 @@ export function useLabelling(projectId: number, userId: number) {
     shownAt.current = performance.now();
   }, [clip?.id]);
 
-  function apply(change: Change) {
-    outbox.add(change);
-    dispatch(change);
+  function add(change: Change) {
+    const title = `Your ${change.kind} for ${describePlace(change.answer)}`;
+    const videoId = change.answer.clip.video_id;
+    outbox.add({ topic, videoId, title, change, request: requestFor(change) });
   }
 
   function answer(statement: Statement) {
-    if (!clip) return;
     const seconds = Math.round(performance.now() - shownAt.current) / 1000;
-    apply({
-      kind: "answer",
-      answer: { key: newKey(), projectId, clip, seconds, ...statement },
-    });
+    if (clip) add({ kind: "answer", answer: { key: newKey(), clip, seconds, ...statement } });
   }
 
   function undo() {
-    if (lastAnswer) apply({ kind: "undo", answer: lastAnswer });
+    const last = queue.steps.at(-1);
+    if (last && !queue.isInterrupted) add({ kind: "undo", answer: last.answer });
   }
 
-  return { queue, lease, saving, answer, undo, dismissRefusals: () => outbox.dismissRefusals() };
+  return { queue, lease, saving, receipt, answer, undo };
 }

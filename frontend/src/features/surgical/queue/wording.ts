@@ -1,11 +1,17 @@
 import { clock } from "@/shared/format";
 import type { Answer } from "./api";
-import type { Refusal } from "./outbox";
+import type { Withdrawal } from "./queue";
 
 export function describePlace({ clip, sample = clip.sample }: Answer): string {
   const timeS = clip.filmstrip?.times_s[sample - clip.filmstrip.first_sample] ?? clip.time_s;
   return `${clip.video_name} at ${clock(timeS)}`;
 }
 
-export const describeRefusal = ({ change: { kind, answer }, reason }: Refusal) =>
-  `Your ${kind} for ${describePlace(answer)} was not saved. ${reason}`;
+const WITHDRAWALS = {
+  masked: "has been masked, so its old pictures are gone. Its clips return with the new mask.",
+  erased: "has been erased, with its answers.",
+  confirmed: "has been confirmed, and needs no more answers.",
+};
+
+export const describeWithdrawal = ({ videoName, why }: Withdrawal) =>
+  `“${videoName}” ${WITHDRAWALS[why]}`;
