@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.test_admin import press
+from tests.browser.test_rounds import add_operations
 from tests.support.footage import numbered_pictures, write_video
 
 
@@ -24,10 +26,13 @@ def test_an_admin_previews_imports_exports_and_undoes(site, open_as, tmp_path):
     expect(page.get_by_role("region", name="Past the end")).to_contain_text("labels.csv, line 3")
     expect(start).to_be_disabled()
     page.get_by_label("Leave out what lies past the end").check()
-    start.click()
+    start.dblclick()
     history = page.get_by_role("region", name="Earlier imports")
     expect(history).to_contain_text("2 labels for video01")
+    expect(history.get_by_role("row")).to_have_count(1)
 
+    expect(page.get_by_role("checkbox", name="Spread")).to_be_checked()
+    expect(page.get_by_role("checkbox", name="Predicted")).not_to_be_checked()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert download.value.suggested_filename == f"{project['name']}.csv"
@@ -37,4 +42,32 @@ def test_an_admin_previews_imports_exports_and_undoes(site, open_as, tmp_path):
     page.get_by_role("button", name="Undo the import").click()
     expect(history).to_contain_text("Undone by")
     page.get_by_role("button", name="Download").click()
-    expect(page.get_by_text("has no answered or imported labels")).to_be_visible()
+    expect(page.get_by_role("region", name="Export")).to_contain_text("has no")
+
+
+def test_cancelling_after_a_lost_reply_leaves_the_import(site, open_as, tmp_path):
+    project = site.admin.new_project("surgical")
+    add_operations(site.admin, project, tmp_path, ["video01"])
+    history = f"/projects/{project['id']}/imports"
+    labels = tmp_path / "labels.csv"
+    labels.write_text("video,start_s,end_s,phase\nvideo01,0,10,Preparation\n")
+    page = open_as(site.admin)
+    is_cut_off = False
+
+    def lose_reply(route):
+        nonlocal is_cut_off
+        is_cut_off = True
+        route.fetch()
+        route.abort()
+
+    page.route("**/application", lose_reply)
+    page.route(f"**{history}", lambda route: route.abort() if is_cut_off else route.continue_())
+    page.goto(f"/projects/{project['id']}/exchange")
+    page.get_by_label("Label files").first.set_input_files(labels)
+    press(page, "Import")
+    expect(page.get_by_text("Endoloop cannot be reached")).to_be_visible()
+    press(page, "Cancel")
+    expect(page.get_by_role("heading", name="Import and export")).to_be_visible()
+    is_cut_off = False
+    expect(page.get_by_text("1 label for video01")).to_be_visible()
+    assert [each["undone_at"] for each in site.admin.get(history)] == [None]

@@ -1,7 +1,7 @@
 """What every subject's routes and schemas share."""
 
-from collections.abc import Iterator
-from typing import Annotated, Self
+from collections.abc import Callable, Iterator
+from typing import Annotated, Self, TypeVar
 
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -41,8 +41,19 @@ def installation_of(request: Request) -> Installation:
     return installation
 
 
+Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
+
+_reading_endpoints: set[object] = set()
+
+
+def only_reads(endpoint: Endpoint) -> Endpoint:
+    """For a POST that asks a question. Like a GET, it then takes no write lock."""
+    _reading_endpoints.add(endpoint)
+    return endpoint
+
+
 def _transaction(request: Request) -> Iterator[Transaction]:
-    read_only = request.method in {"GET", "HEAD"}
+    read_only = request.method in {"GET", "HEAD"} or request.scope["endpoint"] in _reading_endpoints
     with installation_of(request).transaction(read_only=read_only) as db:
         yield db
 

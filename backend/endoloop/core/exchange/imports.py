@@ -21,6 +21,7 @@ from endoloop.kit.errors import ConflictError, InputError
 
 _DRAFT = TypeAdapter(Sequence[ImportFile])
 _DRAFTS_LAST = timedelta(days=1)
+_APPLIED = "This import has been applied already."
 
 
 def import_files(
@@ -58,16 +59,14 @@ def draft(
 
 def plan(db: Transaction, row: ImportRow, choices: ImportChoices) -> Plan:
     if row.draft is None:
-        raise ConflictError("This import has been applied already.")
+        raise ConflictError(_APPLIED)
     return Plan(db, row.project, _DRAFT.validate_json(row.draft), choices)
 
 
 def apply(db: Transaction, row: ImportRow, planned: Plan, by: UserRow | None) -> None:
     if unsettled := obstacles(planned):
         raise InputError("\n".join(unsettled))
-    db.lock(row)
-    if row.applied_at:
-        raise ConflictError("This import has been applied already.")
+    _lock_draft(db, row)
     row.draft, row.author, row.applied_at = None, by, now()
     for video in sorted(changed_videos(planned), key=lambda video: video.id):
         db.lock(video)
@@ -77,13 +76,26 @@ def apply(db: Transaction, row: ImportRow, planned: Plan, by: UserRow | None) ->
     _note(db, row)
 
 
+def drop(db: Transaction, row: ImportRow) -> None:
+    _lock_draft(db, row)
+    _note(db, row)
+    db.delete(row)
+
+
+def _lock_draft(db: Transaction, row: ImportRow) -> None:
+    db.lock(row)
+    if row.applied_at:
+        raise ConflictError(_APPLIED)
+
+
 def undo(db: Transaction, row: ImportRow, by: UserRow) -> None:
     """A draft is simply dropped."""
     db.lock(row)
-    _note(db, row)
     if row.applied_at is None:
-        db.delete(row)
-    elif row.undone_at is None:
+        drop(db, row)
+        return
+    _note(db, row)
+    if row.undone_at is None:
         for part in row.parts:
             db.lock(part.video)
             db.refresh(part)

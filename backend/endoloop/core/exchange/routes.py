@@ -21,7 +21,7 @@ from endoloop.core.exchange.tables import ImportRow
 from endoloop.core.projects.access import VisibleProject, get_visible
 from endoloop.core.videos.service import list_videos
 from endoloop.formats.writer import FormatName
-from endoloop.kit.web import Db, Id
+from endoloop.kit.web import Db, Id, only_reads
 
 router = APIRouter(tags=["exchange"])
 
@@ -47,6 +47,7 @@ def draft_import(
 
 
 @router.post("/imports/{import_id}/preview", dependencies=[recorded("view_labels")])
+@only_reads
 def preview_import(draft: AdminsImport, choices: ImportChoices, db: Db) -> ImportPreview:
     return preview(db, imports.plan(db, draft, choices))
 
@@ -62,6 +63,14 @@ def apply_import(draft: AdminsImport, choices: ImportChoices, admin: Admin, db: 
 def undo_import(row: AdminsImport, admin: Admin, db: Db) -> None:
     """Bring back what an import replaced, or drop a draft."""
     imports.undo(db, row, by=admin)
+
+
+@router.delete(
+    "/imports/{import_id}/draft", status_code=204, dependencies=[recorded("undo_import")]
+)
+def drop_draft(draft: AdminsImport, db: Db) -> None:
+    """Refused once it has been applied, so that this never undoes an import."""
+    imports.drop(db, draft)
 
 
 @router.get("/projects/{project_id}/imports", dependencies=[recorded("view_videos")])

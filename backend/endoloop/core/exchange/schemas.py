@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from endoloop.core.accounts.schemas import Person
-from endoloop.core.projects.tables import FindingKind
 from endoloop.formats.writer import FormatName
 from endoloop.kit.web import Id, Schema
+from endoloop.methods.verdicts import FindingKind
 
 Source = Literal["answered", "spread", "imported", "predicted"]
 Target = Id | FindingKind

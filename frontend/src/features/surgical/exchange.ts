@@ -7,8 +7,8 @@ export const exchange: Exchange = {
   sources: {
     answered: "Answered in the queue, or drawn or confirmed in the editor",
     imported: "From label files",
-    spread: "Inferred between answers",
-    predicted: "By the active model, where nothing else is known",
+    spread: "Inferred between answers, where sure enough to train on",
+    predicted: "The model’s guesses; with Spread, also the unsure spread",
   },
   targetsFor: (_match, { phases }) => optionsOf(phases),
   unknownNameAdvice: "To keep a phase that the project lacks, first add it under Settings.",

@@ -23,10 +23,12 @@ export function ExportForm() {
 function Fields({ formats }: { formats: Schemas["ExportFormat"][] }) {
   const [to, setTo] = useState<string | undefined>(formats[0]?.name);
   const [videoId, setVideoId] = useState("");
-  const [include, setInclude] = useState(["answered", "imported"]);
+  const { nouns, exchange } = useKind();
+  const [include, setInclude] = useState(() =>
+    Object.keys(exchange.sources).filter((source) => source !== "predicted"),
+  );
   const videos = useVideos().data?.filter((video) => video.frames) ?? [];
   const exporting = useExport();
-  const { nouns, exchange } = useKind();
   const download = () =>
     exporting.mutate({ to, include, video_id: Number(videoId) || undefined } as ExportRequest);
   return (

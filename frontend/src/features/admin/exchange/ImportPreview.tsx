@@ -1,6 +1,6 @@
 import { Button, Group, Paper, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
@@ -9,7 +9,7 @@ import { Loaded } from "@/shared/Loaded";
 import { Page } from "@/shared/Page";
 import { Refusal } from "@/shared/Refusal";
 
-import { useApplyImport, usePreview, useUndoImport } from "./api";
+import { useApplyImport, useDropDraft, useImports, usePreview } from "./api";
 import { FrameRate } from "./FrameRate";
 import { NameMatches } from "./NameMatches";
 import { RowNotices } from "./RowNotices";
@@ -35,20 +35,22 @@ export function ImportPreview({ draft, onClose }: Props) {
   const [choices, setChoices] = useState(UNDECIDED);
   const query = usePreview(draft.id, choices);
   const applying = useApplyImport(draft.id);
-  const dropping = useUndoImport(draft.id);
+  const dropping = useDropDraft(draft.id);
+  const applied = useImports().data?.find(({ id }) => id === draft.id);
   const nouns = useNouns();
 
   const choose = (changes: Partial<ImportChoices>) =>
     setChoices((made) => ({ ...made, ...changes }));
   const extent = (labels: number, videos: number) =>
     `${plural(labels, "label")} for ${plural(videos, nouns.video, nouns.videos)}`;
-  const apply = () =>
-    applying.mutate(choices, {
-      onSuccess: ({ labels, video_names }) => {
-        notifications.show({ message: `Imported ${extent(labels, video_names.length)}.` });
-        onClose();
-      },
-    });
+
+  // The list of imports says whether it stands, whatever became of the request's reply.
+  const finish = useEffectEvent(({ id, labels, video_names }: Schemas["Import"]) => {
+    const message = `Imported ${extent(labels, video_names.length)}.`;
+    notifications.show({ id: `import-${id}`, message });
+    onClose();
+  });
+  useEffect(() => applied && finish(applied), [applied]);
 
   const { effects = [], obstacles = [] } = query.data ?? {};
   const labels = effects.reduce((sum, effect) => sum + effect.labels, 0);
@@ -80,20 +82,32 @@ export function ImportPreview({ draft, onClose }: Props) {
       >
         <Refusal error={applying.error} />
         <Group wrap="nowrap" gap="xs">
-          <Text role="status" size="sm" flex={1} c={obstacles.length ? "yellow" : undefined}>
+          <Text
+            role="status"
+            size="sm"
+            flex={1}
+            miw={0}
+            c={obstacles.length ? "yellow" : undefined}
+          >
             {query.data && (obstacles[0] ?? `Ready: ${extent(labels, effects.length)}.`)}
           </Text>
           <Button
             variant="default"
             disabled={applying.isPending}
+            loading={dropping.isPending}
             onClick={() => dropping.mutate(undefined, { onSettled: onClose })}
           >
             Cancel
           </Button>
           <Button
-            disabled={!query.isSuccess || query.isPlaceholderData || obstacles.length > 0}
+            disabled={
+              dropping.isPending ||
+              !query.isSuccess ||
+              query.isPlaceholderData ||
+              obstacles.length > 0
+            }
             loading={applying.isPending}
-            onClick={apply}
+            onClick={() => applying.mutate(choices)}
           >
             Import
           </Button>

@@ -45,7 +45,16 @@ export function useApplyImport(importId: number) {
   return useMutation({
     mutationFn: (body: ImportChoices) =>
       unwrap(api.POST("/api/v1/imports/{import_id}/application", { params, body })),
-    onSuccess: useRefreshProject(),
+    // It may have been applied though its reply was lost, or by the first of two clicks.
+    onSettled: useRefreshProject(),
+  });
+}
+
+export function useDropDraft(importId: number) {
+  return useMutation({
+    mutationFn: () =>
+      unwrap(api.DELETE("/api/v1/imports/{import_id}/draft", { params: ofImport(importId) })),
+    onError: useRefreshProject(),
   });
 }
 
