@@ -28,7 +28,7 @@ def test_a_worse_model_is_held_back_until_an_admin_chooses_it(site, open_as, tmp
     expect(page.get_by_role("region", name="Learning curve")).to_contain_text("Too few to tell")
     page.get_by_role("link", name="Round 2").click()
     expect(page.get_by_text("Worse than model 1, so it did not become active")).to_be_visible()
-    expect(page.get_by_text("Every training operation was finished")).to_be_visible()
+    expect(page.get_by_text("The queue was left as it is")).to_be_visible()
     expect(page.get_by_role("group", name="video02").get_by_role("img")).to_have_count(3)
     cells = page.get_by_role("table", name="Confusion matrix").locator("tbody td")
     cells.nth(1).hover()
@@ -38,6 +38,7 @@ def test_a_worse_model_is_held_back_until_an_admin_chooses_it(site, open_as, tmp
 
     press(page, "Make model 2 active")
     expect(page.get_by_text("but an admin made it active")).to_be_visible()
+    expect(page.get_by_text("Every training operation was finished")).to_be_visible()
     press(page, "Download")
     with page.expect_download() as download:
         page.get_by_role("menuitem", name="Record").click()
@@ -45,9 +46,47 @@ def test_a_worse_model_is_held_back_until_an_admin_chooses_it(site, open_as, tmp
 
     merger = f"/projects/{project['id']}/phases/{second['id']}/merger"
     admin.post(merger, {"into_phase_id": first["id"]})
-    page.reload()
     expect(cells).to_have_text(["100%"])
     expect(page.get_by_text(f"{second['name']} (merged since)")).to_be_visible()
+
+    blank = {"start_frame": 0, "end_frame": 2}
+    admin.put(f"/videos/{validation['id']}/mask", {"revision": 0, "regions": [], "blanks": [blank]})
+    expect(page.get_by_role("group", name="video02")).to_contain_text("Masked since this round")
+
+
+def test_a_video_that_a_model_learned_is_named_and_long_names_fit(site, open_as, tmp_path):
+    long = "W" * 200
+    created = site.admin.post("/users", {"username": "long", "name": long, "role": "admin"})
+    admin = site.admin.accept(created["path"])
+    phases = [{"key": key, "name": key + long[1:]} for key in "12"]
+    project = admin.new_project("surgical", phases=phases)
+    videos = add_operations(admin, project, tmp_path, ["video01", "video02"])
+    for place, video in enumerate(videos):
+        admin.import_phases(project, video, [(0, 25, 0), (25, 40, 1)])
+        name = f"{place}{long[1:]}"
+        admin.patch(
+            f"/videos/{video['id']}", {"name": name, "patient_code": name, "split": "train"}
+        )
+    admin.run_round(project)
+    admin.patch(f"/videos/{videos[1]['id']}", {"split": "validation"})
+    admin.run_round(project)
+
+    page = open_project(open_as, admin, project, "/operations")
+    page.set_viewport_size({"width": 820, "height": 1180})
+    for link, last_to_load in {
+        "Import and export": "2 labels for 0W",
+        "Operations": "100% labelled",
+        "Rounds": "Training examples",
+        "Round 2": "Whole video",
+    }.items():
+        page.get_by_role("link", name=link, exact=True).click()
+        expect(page.get_by_text(last_to_load).first).to_be_visible()
+        if link == "Round 2":
+            expect(page.get_by_role("note")).to_contain_text("Not in the comparison: 1W")
+            expect(page.get_by_role("img", name="Online")).to_be_visible()
+        assert page.locator("main").evaluate("main => main.scrollWidth - main.clientWidth") == 0, (
+            link
+        )
 
 
 def test_a_thorough_round_starts_once_its_estimate_is_confirmed(site, open_as, tmp_path):

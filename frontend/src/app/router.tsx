@@ -2,12 +2,9 @@ import { createBrowserRouter } from "react-router";
 
 import { AccountPage } from "@/features/accounts/AccountPage";
 import { WelcomePage } from "@/features/accounts/WelcomePage";
-import { ExchangePage } from "@/features/admin/exchange/ExchangePage";
-import { PeoplePage } from "@/features/admin/people/PeoplePage";
 import { NewProjectPage } from "@/features/admin/projects/NewProjectPage";
 import { ProjectSettingsPage } from "@/features/admin/projects/ProjectSettingsPage";
 import { ProjectsPage } from "@/features/admin/projects/ProjectsPage";
-import { StatusPage } from "@/features/admin/status/StatusPage";
 
 import { AdminsOnly, Crashed, NotFound } from "./DeadEnds";
 import { kindRoutes } from "./kinds";
@@ -19,6 +16,10 @@ const AuditPage = async () => (await import("@/features/admin/audit/AuditPage"))
 const MaskPage = async () => (await import("@/features/admin/masking/MaskPage")).MaskPage;
 const RoundsPage = async () => (await import("@/features/admin/rounds/RoundsPage")).RoundsPage;
 const RoundPage = async () => (await import("@/features/admin/rounds/RoundPage")).RoundPage;
+const ExchangePage = async () =>
+  (await import("@/features/admin/exchange/ExchangePage")).ExchangePage;
+const PeoplePage = async () => (await import("@/features/admin/people/PeoplePage")).PeoplePage;
+const StatusPage = async () => (await import("@/features/admin/status/StatusPage")).StatusPage;
 
 const projectRoutes = [
   ...kindRoutes,
@@ -28,7 +29,7 @@ const projectRoutes = [
       { path: "rounds", lazy: { Component: RoundsPage } },
       { path: "rounds/:roundId", lazy: { Component: RoundPage } },
       { path: "videos/:videoId/mask", lazy: { Component: MaskPage } },
-      { path: "exchange", Component: ExchangePage },
+      { path: "exchange", lazy: { Component: ExchangePage } },
       { path: "settings", Component: ProjectSettingsPage },
     ],
   },
@@ -46,8 +47,8 @@ export const router = createBrowserRouter([
       {
         Component: AdminsOnly,
         children: [
-          { path: "people", Component: PeoplePage },
-          { path: "status", Component: StatusPage },
+          { path: "people", lazy: { Component: PeoplePage } },
+          { path: "status", lazy: { Component: StatusPage } },
           { path: "audit", lazy: { Component: AuditPage } },
           { path: "projects/new", Component: NewProjectPage },
         ],

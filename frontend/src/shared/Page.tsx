@@ -1,4 +1,4 @@
-import { Container, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Box, Container, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 
 interface Props {
@@ -12,12 +12,12 @@ export function Page(props: Props & { actions?: ReactNode; narrow?: boolean }) {
     <Container size={props.narrow ? 920 : 1320} p="lg">
       <Stack>
         <Group justify="space-between" wrap="nowrap">
-          <div>
+          <Box miw={0}>
             <Title order={1} size="h3">
               {props.title}
             </Title>
             <Description>{props.description}</Description>
-          </div>
+          </Box>
           <Group gap="xs" flex="none">
             {props.actions}
           </Group>

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 
-type Model = Pick<Schemas["Model"], "active" | "comparison">;
+type Model = Pick<Schemas["Model"], "active" | "comparison" | "uncompared_video_ids">;
 
 /** How a kind of project speaks of a comparison. */
 export interface Terms {
@@ -26,7 +26,9 @@ export const isWorse = ({ comparison }: Model) =>
 export function verdictOn(model: Model, { measure, format, basis }: Terms): Statement {
   if (!model.comparison) {
     return {
-      headline: "No earlier model to compare with",
+      headline: model.uncompared_video_ids.length
+        ? "Not compared: the earlier model had learned from every validation patient"
+        : "No earlier model to compare with",
       detail: "Later rounds are compared with whichever model is active then.",
     };
   }

@@ -1,4 +1,5 @@
 import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+
 import { api, type Schemas, unwrap } from "@/api/client";
 import type { Topic } from "@/shared/news/feed";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
@@ -17,6 +18,14 @@ export const videosQuery = (projectId: number) =>
   });
 
 export const useVideos = () => useQuery(videosQuery(useProject().id));
+
+/** Lists videos by name, erased ones too. */
+export function useVideoNames() {
+  const videos = useVideos().data;
+  const nameOf = (id: number) =>
+    videos ? (videos.find((video) => video.id === id)?.name ?? `video #${id} (erased)`) : "…";
+  return (ids: number[]) => ids.map(nameOf).join(", ");
+}
 
 export function useVideo(videoId: number) {
   return useQuery({

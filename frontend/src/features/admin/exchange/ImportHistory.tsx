@@ -4,6 +4,7 @@ import type { Schemas } from "@/api/client";
 import { DialogActions, DialogButton } from "@/shared/DialogButton";
 import { moment, plural } from "@/shared/format";
 import { Loaded } from "@/shared/Loaded";
+import { Name } from "@/shared/Name";
 import { Section } from "@/shared/Page";
 import { Refusal } from "@/shared/Refusal";
 
@@ -47,7 +48,7 @@ function Row({ entry }: { entry: Schemas["Import"] }) {
         </Text>
       </Table.Td>
       <Table.Td w={170}>
-        {author?.name ?? "Command line"}
+        <Name>{author?.name ?? "Command line"}</Name>
         <Text size="xs" c="dimmed">
           {moment(entry.applied_at)}
         </Text>
@@ -55,7 +56,7 @@ function Row({ entry }: { entry: Schemas["Import"] }) {
       <Table.Td w={190} ta="right">
         {undone_at ? (
           <>
-            Undone by {undone_by?.name}
+            <Name maw={190}>{`Undone by ${undone_by?.name}`}</Name>
             <Text size="xs">{moment(undone_at)}</Text>
           </>
         ) : (

@@ -29,7 +29,7 @@ export function RowNotices({ notices, ...question }: ImportQuestion & { notices:
   return (
     <Section title={title} description={`${plural(count, "label")}. ${description}`}>
       <Table.ScrollContainer minWidth={500} maxHeight={205} type="native" tabIndex={0}>
-        <Table verticalSpacing={4}>
+        <Table verticalSpacing={4} layout="fixed">
           <Table.Tbody>
             {first.map((notice, place) => (
               <Table.Tr key={place}>

@@ -4,17 +4,15 @@ import { clock, plural } from "@/shared/format";
 import { type ResultsProps, useKind } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
 import { listed } from "@/shared/rounds/settings";
-import { useVideos } from "@/shared/videos/api";
+import { useVideoNames } from "@/shared/videos/api";
 
 /** Settings that have lines of their own. */
 const SHOWN_ELSEWHERE = ["architecture", "seed", "strategy"];
 
 export function Provenance({ round, model }: ResultsProps) {
   const { factsOf } = useKind().rounds;
-  const videos = useVideos().data;
-  const nameOf = (id: number) =>
-    videos ? (videos.find((video) => video.id === id)?.name ?? `video #${id} (erased)`) : "…";
-  const names = (ids: number[]) => ids.map(nameOf).join(", ") || "None";
+  const namesOf = useVideoNames();
+  const names = (ids: number[]) => namesOf(ids) || "None";
   const { started_at, finished_at } = round.job;
   const facts = {
     ...factsOf(round, model),

@@ -13,6 +13,7 @@ import { Page } from "@/shared/Page";
 
 import { useRound } from "./api";
 import { ErasedNotice } from "./ErasedNotice";
+import { LeftOutNotice } from "./LeftOutNotice";
 import { ModelActions } from "./ModelActions";
 import { Provenance } from "./Provenance";
 
@@ -55,6 +56,7 @@ function Round({ round }: { round: Schemas["Round"] }) {
       {model && (
         <Suspense fallback={<Loading />}>
           <ErasedNotice model={model} />
+          <LeftOutNotice model={model} />
           <Results round={round} model={model} />
           <Provenance round={round} model={model} />
         </Suspense>

@@ -10,6 +10,7 @@ import { JobProgress } from "@/shared/jobs/JobProgress";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { useKind } from "@/shared/kinds";
 import { Loaded, Loading } from "@/shared/Loaded";
+import { Name } from "@/shared/Name";
 import { Page } from "@/shared/Page";
 import { isWorse, verdictOn } from "@/shared/rounds/verdict";
 import { TableHead } from "@/shared/TableHead";
@@ -62,7 +63,7 @@ function RoundsTable({ rounds }: { rounds: Round[] }) {
               {round.model?.active && <Badge ml="xs">Active</Badge>}
             </Table.Td>
             <Table.Td>
-              {moment(round.created_at)} by {round.started_by.name}
+              <Name maw={280}>{`${moment(round.created_at)} by ${round.started_by.name}`}</Name>
             </Table.Td>
             <Table.Td>{round.model?.examples.toLocaleString("en") ?? "–"}</Table.Td>
             <Table.Td>
@@ -80,7 +81,7 @@ function Result({ round: { job, model } }: { round: Round }) {
   if (isUnfinished(job)) return <JobProgress job={job} />;
   if (job.failure)
     return (
-      <Text inherit c="red.4">
+      <Text inherit c="red.4" style={{ overflowWrap: "anywhere" }}>
         Failed: {job.failure}
       </Text>
     );

@@ -1,9 +1,11 @@
 import { Anchor, Badge, Code, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
+
 import type { Schemas } from "@/api/client";
 import { moment, percent, roughly, timeLeft } from "@/shared/format";
 import { Section } from "@/shared/Page";
 import { TableHead } from "@/shared/TableHead";
+
 import { JOB_NAMES, QUEUE_WORK } from "./wording";
 
 export function Workers({ workers }: { workers: Schemas["WorkerStatus"][] }) {
@@ -115,7 +117,13 @@ function JobName({ job }: { job: Schemas["ProjectJob"] }) {
   return (
     <>
       {JOB_NAMES[job.kind]} in{" "}
-      <Anchor component={Link} to={`/projects/${job.project_id}${page}`} inherit underline="always">
+      <Anchor
+        component={Link}
+        to={`/projects/${job.project_id}${page}`}
+        inherit
+        underline="always"
+        style={{ overflowWrap: "anywhere" }}
+      >
         {job.project_name}
       </Anchor>
     </>

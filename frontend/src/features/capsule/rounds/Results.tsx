@@ -17,7 +17,7 @@ export default function Results({ round, model }: ResultsProps) {
   if (metrics?.kind !== "capsule") {
     return (
       <Uncalibrated title="Not measured, and uncalibrated">
-        No validation study had been signed or imported.
+        No validation study that is new to the model had been signed or imported.
       </Uncalibrated>
     );
   }

@@ -30,7 +30,15 @@ export function OperationTitle({ video }: { video: Schemas["Video"] }) {
           </Center>
         )}
         <div>
-          <Text size="sm" fw={500} miw={72} lineClamp={2} style={{ overflowWrap: "anywhere" }}>
+          <Text
+            size="sm"
+            fw={500}
+            miw={72}
+            maw={320}
+            lineClamp={2}
+            title={video.name}
+            style={{ overflowWrap: "anywhere" }}
+          >
             {video.name}
           </Text>
           <Text size="xs" c="dimmed">

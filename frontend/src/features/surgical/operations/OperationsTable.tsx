@@ -6,6 +6,7 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { editorPath } from "@/features/surgical/paths";
 import { percent, plural } from "@/shared/format";
+import { Name } from "@/shared/Name";
 import { notifyRefusal } from "@/shared/Refusal";
 import { useIsAdmin } from "@/shared/session";
 import { TableHead } from "@/shared/TableHead";
@@ -64,10 +65,12 @@ function Row({ video, summary }: { video: Video; summary?: Summary }) {
       <Table.Td>
         <OperationTitle video={video} />
       </Table.Td>
-      <Table.Td>{video.patient_code}</Table.Td>
+      <Table.Td>
+        <Name maw={120}>{video.patient_code}</Name>
+      </Table.Td>
       <Table.Td>{admin ? <SplitSelect video={video} /> : USES[video.split]}</Table.Td>
       <Table.Td>
-        {admin ? <SurgeonSelect video={video} /> : (video.assignee?.name ?? "Anyone")}
+        {admin ? <SurgeonSelect video={video} /> : <Name>{video.assignee?.name ?? "Anyone"}</Name>}
       </Table.Td>
       <Table.Td w="30%">
         {video.state === "ready" ? <Labelled summary={summary} /> : <NotReady video={video} />}

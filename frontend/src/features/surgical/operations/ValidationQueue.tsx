@@ -34,7 +34,7 @@ export function ValidationQueue({ videos, summaries }: Props) {
         return (
           <Group key={video.id} wrap="nowrap">
             <OperationTitle video={video} />
-            <Text size="sm" c="dimmed" ml="auto">
+            <Text size="sm" c="dimmed" ml="auto" maw={260} lineClamp={2}>
               {["Assigned to you", "For anyone", `For ${video.assignee?.name}`][turnOf(video)]}
               {share > 0 && ` · ${percent(share)} labelled`}
             </Text>

@@ -1,6 +1,7 @@
 import { ColorSwatch, Group } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
+import { Name } from "@/shared/Name";
 import { phaseColor } from "@/shared/phases";
 import { useProject } from "@/shared/project";
 
@@ -19,7 +20,7 @@ export function PhaseName({ phase }: { phase: Schemas["Phase"] }) {
   return (
     <Group gap={6} wrap="nowrap">
       <PhaseKey phase={phase} />
-      {phase.name}
+      <Name maw={280}>{phase.name}</Name>
     </Group>
   );
 }

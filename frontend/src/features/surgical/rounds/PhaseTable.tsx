@@ -2,6 +2,7 @@ import { Progress, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
+import { Name } from "@/shared/Name";
 import { Section } from "@/shared/Page";
 import { phaseColor } from "@/shared/phases";
 import { useProject } from "@/shared/project";
@@ -46,7 +47,7 @@ export function PhaseTable({ metrics }: { metrics: Schemas["SurgicalMetrics"] })
           ))}
           {merged.map(({ id, name }) => (
             <Row key={id} figures={figuresOf(id)}>
-              {name} (merged since)
+              <Name maw={300}>{`${name} (merged since)`}</Name>
             </Row>
           ))}
           <Row figures={metrics}>

@@ -38,9 +38,9 @@ export default function Results({ round, model }: ResultsProps) {
       ) : (
         <Section title="Not measured">
           <Text size="sm">
-            No validation operation was fully labelled. Under Operations, set one to “Validation”,
-            then confirm it in the editor or import its phase file; the next round is measured on
-            it.
+            No validation operation that is new to the model was fully labelled. Under Operations,
+            set one to “Validation”, then confirm it in the editor or import its phase file; the
+            next round is measured on it.
           </Text>
         </Section>
       )}

@@ -69,7 +69,7 @@ function Operation({ ribbon }: { ribbon: Ribbon }) {
       <Anchor component={Link} to={editorPath(project.id, ribbon.video_id)} size="sm">
         {ribbon.video_name}
       </Anchor>
-      {TRACKS.map((track) => (
+      {(ribbon.is_masked_since ? (["truth"] as const) : TRACKS).map((track) => (
         <div key={track} className={classes.ribbon}>
           <Text size="xs" c="dimmed" lh="20px">
             {TRACK_NAMES[track]}
@@ -77,6 +77,11 @@ function Operation({ ribbon }: { ribbon: Ribbon }) {
           <Track ribbon={ribbon} track={track} />
         </div>
       ))}
+      {ribbon.is_masked_since && (
+        <Text size="xs" c="dimmed">
+          Masked since this round, which removed this model’s predictions.
+        </Text>
+      )}
     </div>
   );
 }

@@ -67,6 +67,7 @@ function ClipBrowser({
             active={clip === selected}
             aria-pressed={clip === selected}
             onClick={() => select(clip.id)}
+            noWrap
             py={4}
             px={6}
             bdrs="sm"

@@ -55,6 +55,11 @@ export function whyNoClips(round: Round, model: Model): string {
   if (!opening) {
     return "Boundary search needs no opening clips: it chooses each question from the answers before it.";
   }
+  if (round.clips_queued === null) {
+    return model.active
+      ? "Its clips are queued as soon as a worker gets to them."
+      : "The queue was left as it is. Making this model active queues its clips.";
+  }
   const orOverlap =
     opening.avoidsOverlap && round.avoid_overlap
       ? ", or had only clips that overlap ones already asked"
