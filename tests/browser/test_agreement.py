@@ -53,7 +53,7 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
         saves.append(route.request)
         route.continue_()
 
-    office.route("**/adjudication", save_once_the_page_says_so)
+    office.route("**/adjudication?revision=*", save_once_the_page_says_so)
     office.get_by_role("link", name="Settle 2 disputes").click()
     office.get_by_role("button", name="Watch more").click()
     office.get_by_role("slider").click()
@@ -74,3 +74,18 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
         each["start_frame"]: each["phase_id"] for each in labels if each["source"] == "adjudicated"
     }
     assert settled == {clips[2]["frame"]: phases[2]["id"], clips[3]["frame"]: phases[3]["id"]}
+
+    office.get_by_role("link", name="2 settled disputes").click()
+    office.get_by_role("row", name="Unsure").get_by_role("button", name="Reopen").click()
+    expect(office.get_by_role("row", name="Unsure")).to_have_count(0)
+    office.get_by_role("link", name="Settle 1 dispute").click()
+    opinions = office.get_by_role("region", name="Opinions")
+    expect(opinions).to_contain_text("Unsure")
+
+    # The open page hears of another adjudicator's decision, and of a mask.
+    admin.put(f"/clips/{clips[3]['id']}/adjudication", {"phase_id": phases[5]["id"]})
+    expect(opinions).to_contain_text(f"as {phases[5]['name']}")
+    blank = {"start_frame": clips[3]["frame"], "end_frame": clips[3]["frame"] + 1}
+    admin.put(f"/videos/{video['id']}/mask", {"revision": 0, "regions": [], "blanks": [blank]})
+    expect(office.get_by_text("Its operation is being masked")).to_be_visible()
+    expect(office.locator("video, img[alt^='The frame']")).to_have_count(0)

@@ -48,8 +48,9 @@ def test_inferred_labels_say_so_and_do_not_come_back_as_truth(
             (row["video"], row["source"]) for row in admin.export_rows(surgical, "csv", **options)
         }
 
-    assert sources() == {("a", "imported"), ("b", "answered")}
-    assert sources(include=EVERYTHING) >= {*sources(), ("b", "spread"), ("c", "predicted")}
+    assert sources() == {("a", "imported"), ("b", "answered"), ("b", "spread")}
+    assert sources(include=["answered", "imported"]) == {("a", "imported"), ("b", "answered")}
+    assert sources(include=EVERYTHING) >= {*sources(), ("c", "predicted")}
     assert sources(include="predicted", video_id=taught["id"]) == {("a", "predicted")}
 
     for to in TWO_WAY:
@@ -61,6 +62,35 @@ def test_inferred_labels_say_so_and_do_not_come_back_as_truth(
         assert [each["kind"] for each in preview["notices"]] == ["inferred"]
     admin.post(f"{draft}/application", {"fps": "own", "keep_inferred": True})
     assert sources(video_id=untouched["id"]) == {("c", "imported")}
+
+
+def test_the_default_is_all_that_the_screen_calls_labelled(
+    admin, surgeon, surgical, add_ready, endoloop, installation, monkeypatch
+):
+    video = add_ready(surgical)
+    truth = [surgical["phases"][place] for place in [0] * 40 + [3] * 80]
+    while clips := surgeon.lease(surgical):
+        surgeon.answer(clips[0], truth[clips[0]["frame"]])
+    assert admin.get(f"/videos/{video['id']}/timeline")["labelled_share"] == 1
+
+    def phases_in(rows):
+        spans = [(int(row["start_frame"]), int(row["end_frame"]), row["phase"]) for row in rows]
+        return [phase for start, end, phase in spans for _ in range(start, end)]
+
+    rows, file = admin.export_rows(surgical, "csv"), admin.export(surgical, "csv")
+    assert phases_in(rows) == [phase["name"] for phase in truth]
+    assert {row["source"] for row in rows} == {"answered", "spread"}
+    monkeypatch.setenv("ENDOLOOP_DATA_DIR", str(installation.settings.data_dir))
+    monkeypatch.setenv("ENDOLOOP_DATABASE_URL", installation.settings.database)
+    assert endoloop("export", surgical["name"], "--to", "csv").stdout == file[1].decode()
+
+    # It comes back as the answers alone, or on request as a whole.
+    other = admin.new_project("surgical")
+    add_ready(other)
+    for keep_inferred, kept in (False, {"answered"}), (True, {"answered", "spread"}):
+        admin.import_files(other, file, keep_inferred=keep_inferred)
+        imported = admin.export_rows(other, "csv")
+        assert phases_in(imported) == phases_in(row for row in rows if row["source"] in kept)
 
 
 def test_a_download_name_stays_text(admin):

@@ -3,8 +3,10 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
+from endoloop.core.videos.tables import VideoRow
 from endoloop.methods import UNKNOWN
 from endoloop.methods.runs import runs_of
+from endoloop.surgical.rounds.service import training_phases
 
 
 @pytest.fixture
@@ -36,10 +38,16 @@ def test_edits_are_exact_to_the_frame_and_undo_uncovers_what_was_there(surgeon, 
     assert drawn(surgical, undone) == [(0, 120, 0)]
 
 
-def test_a_retried_edit_is_stored_once(surgeon, surgical, video):
+def test_a_stored_edit_can_always_be_sent_again(surgeon, colleague, surgical, video):
     same = {"key": str(uuid4()), "revision": 0}
-    first = surgeon.edit(surgical, video, [(0, 50, 1)], **same)
-    assert surgeon.edit(surgical, video, [(0, 50, 1)], **same) == first
+    first = surgeon.edit(surgical, video, [(0, 20, 1), (20, 50, 2)], **same)
+    assert first["revision"] == 2
+    later = colleague.edit(surgical, video, [(10, 30, 3)], revision=None)
+    assert surgeon.edit(surgical, video, [(0, 20, 1), (20, 50, 2)], **same) == later
+
+    undo = f"/videos/{video['id']}/edits/{same['key']}"
+    assert surgeon.refusal("DELETE", f"{undo}?revision=2")[0] == 409
+    assert surgeon.delete(undo)["revision"] == later["revision"] + 2
 
 
 def test_two_editors_never_overwrite_each_other_silently(surgeon, colleague, surgical, video):
@@ -54,6 +62,29 @@ def test_two_editors_never_overwrite_each_other_silently(surgeon, colleague, sur
 def test_from_here_on_counts_only_as_far_as_its_author_has_got(surgeon, surgical, video):
     surgeon.edit(surgical, video, [(0, 120, 0)])
     assert surgeon.edit(surgical, video, [(30, 120, 1)])["labelled_share"] == 16 / 60
+
+
+def test_answers_count_after_one_phase_start_was_drawn(
+    admin, surgeon, surgical, video, installation
+):
+    def exported_and_learned():
+        rows = admin.export_rows(surgical, "csv")
+        with installation.transaction() as db:
+            learned = training_phases(db, [db.get(VideoRow, video["id"])])[video["id"]]
+        return sum(int(row["end_frame"]) - int(row["start_frame"]) for row in rows), runs_of(
+            learned
+        )
+
+    timeline = surgeon.edit(surgical, video, [(20, 120, 1)])
+    assert drawn(surgical, timeline) == [(20, 120, 1)]
+    assert timeline["labelled_share"] == 1 / 60
+    assert exported_and_learned() == (2, [(10, 11, 1)])
+
+    truth = np.repeat([0, 1, 2, 3], [20, 30, 40, 30])
+    while clips := surgeon.lease(surgical):
+        surgeon.answer(clips[0], surgical["phases"][truth[clips[0]["frame"]]])
+    assert drawn(surgical, surgeon.get(f"/videos/{video['id']}/timeline")) == runs_of(truth)
+    assert exported_and_learned() == (120, runs_of(truth[::2]))
 
 
 def test_confirming_needs_every_frame_and_ends_the_questions(surgeon, surgical, video):

@@ -99,6 +99,44 @@ def test_a_retried_answer_is_stored_once_and_stays_undone(admin, surgeon, surgic
     assert summary(admin, surgical)["labelled_share"] == 0
 
 
+def test_a_clip_answered_on_two_devices_has_one_answer(admin, surgeon, surgical, video):
+    clip, phases = surgeon.lease(surgical)[0], surgical["phases"]
+    first, second = (surgeon.answer(clip, phase) for phase in phases[:2])
+    assert surgeon.answer(clip, phases[0], key=first["key"]) == first
+    marks = admin.get(f"/videos/{video['id']}/timeline")["answers"]
+    assert marks == [{"frame": clip["frame"], "phase_id": phases[1]["id"]}]
+    surgeon.delete(f"/clips/{clip['id']}/answers/{second['key']}")
+    assert summary(admin, surgical)["answers"] == 0
+    assert surgeon.lease(surgical)[0]["id"] == clip["id"]
+
+
+@pytest.mark.parametrize(("confirms", "cause"), [(True, "confirmed"), (False, "otherwise")])
+def test_an_answer_that_would_be_ignored_is_refused(
+    admin, surgeon, colleague, surgical, video, confirms, cause
+):
+    (early, late, *_), phase = surgeon.lease(surgical), surgical["phases"][1]
+    stored = surgeon.answer(early, phase)
+    colleague.edit(surgical, video, [(0, 119, 0), (119, 120, 0)], confirms=confirms)
+    answer = {"key": str(uuid4()), "phase_id": phase["id"]}
+    status, message = surgeon.refusal("POST", f"/clips/{late['id']}/answers", answer)
+    assert (status, cause in message) == (409, True)
+    assert surgeon.answer(early, phase, key=stored["key"]) == stored
+
+    surgeon.delete(f"/clips/{early['id']}/answers/{stored['key']}")
+    assert surgeon.lease(surgical) == []
+    assert summary(admin, surgical)["finished"]
+
+
+def test_an_answer_outlives_a_mask_that_hides_its_frame(admin, surgeon, surgical, video, run_jobs):
+    clip = surgeon.lease(surgical)[0]
+    blank = {"start_frame": clip["frame"], "end_frame": clip["frame"] + 1}
+    admin.put(f"/videos/{video['id']}/mask", {"revision": 0, "regions": [], "blanks": [blank]})
+    phase_id = surgeon.answer(clip, surgical["phases"][1])["phase_id"]
+    run_jobs()
+    marks = admin.get(f"/videos/{video['id']}/timeline")["answers"]
+    assert marks == [{"frame": clip["frame"], "phase_id": phase_id}]
+
+
 def test_only_its_author_can_undo_an_answer(surgeon, colleague, surgical, video):
     clip = surgeon.lease(surgical)[0]
     key = surgeon.answer(clip, None)["key"]

@@ -106,7 +106,7 @@ def export_labels(
     video: Annotated[str | None, typer.Option(help="Only the video with this name.")] = None,
     include: Annotated[
         str, typer.Option(help="Any of answered, spread, imported and predicted.")
-    ] = "answered,imported",
+    ] = "answered,spread,imported",
     out: Annotated[
         Path | None, typer.Option(help="The file to write. Default: standard output.")
     ] = None,

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from endoloop.core.audit import service as audit
-from endoloop.core.exchange.files import INFERRED, INFERRED_MARK
+from endoloop.core.exchange.files import INFERRED_MARK
 from endoloop.core.exchange.placing import footage_of
 from endoloop.core.exchange.schemas import ExportFormat, Source
 from endoloop.core.kinds import kind_of
@@ -12,12 +12,13 @@ from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.videos import Video
+from endoloop.formats.vocabulary import INFERRED
 from endoloop.formats.writer import FORMATS, Export, FormatName, write_label_file
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, InputError
 
-STATED: tuple[Source, ...] = ("answered", "imported")
-"""What a person said, and so what is exported unless more is asked for."""
+LABELLED: tuple[Source, ...] = ("answered", "spread", "imported")
+"""What the screens count as labelled, and so what is exported by default."""
 
 
 def formats_for(project: ProjectRow) -> list[ExportFormat]:
@@ -31,8 +32,8 @@ def export(
     db: Transaction,
     project: ProjectRow,
     to: FormatName,
-    sources: Collection[Source] = STATED,
-    only: VideoRow | None = None,
+    sources: Collection[Source],
+    only: VideoRow | None,
 ) -> Export:
     """Videos with no such label are left out."""
     offered = [each.name for each in formats_for(project)]

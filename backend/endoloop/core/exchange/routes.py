@@ -94,7 +94,7 @@ def export_labels(
     to: FormatName,
     _admin: Admin,
     db: Db,
-    include: Annotated[tuple[Source, ...], Query()] = exports.STATED,
+    include: Annotated[tuple[Source, ...], Query()] = exports.LABELLED,
     video_id: Id | None = None,
 ) -> Response:
     """The labels of a project, or of one of its videos, as a file."""

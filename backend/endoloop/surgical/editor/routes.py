@@ -6,7 +6,8 @@ from endoloop.core.accounts.access import Surgeon, require_author
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
 from endoloop.core.videos.service import list_decoded
-from endoloop.kit.web import Db, Position
+from endoloop.kit.revisions import Seen, SeenRevision
+from endoloop.kit.web import Db
 from endoloop.surgical.access import SurgicalProject, VisibleOperation
 from endoloop.surgical.editor import service
 from endoloop.surgical.editor import timeline as tracks
@@ -31,9 +32,13 @@ def get_timeline(operation: VisibleOperation, db: Db, with_model: bool = True) -
     status_code=201,
     dependencies=[Depends(require_author), recorded("edit_timeline")],
 )
-def edit_timeline(operation: VisibleOperation, edit: NewEdit, surgeon: Surgeon, db: Db) -> Timeline:
+def edit_timeline(
+    operation: VisibleOperation, edit: NewEdit, seen: SeenRevision, surgeon: Surgeon, db: Db
+) -> Timeline:
     """Lay spans over the timeline, or confirm it. 409 if someone else has changed it."""
-    service.edit(db, operation, edit, by=surgeon)
+    service.edit(
+        db, operation, edit, seen if edit.revision is None else Seen(edit.revision), by=surgeon
+    )
     audit.note(db, action="confirm_timeline" if edit.confirms else None)
     return tracks.timeline(db, operation)
 
@@ -42,7 +47,7 @@ def edit_timeline(operation: VisibleOperation, edit: NewEdit, surgeon: Surgeon, 
     "/videos/{video_id}/edits/{key}", dependencies=[Depends(require_author), recorded("undo_edit")]
 )
 def undo_edit(
-    operation: VisibleOperation, key: UUID, revision: Position, surgeon: Surgeon, db: Db
+    operation: VisibleOperation, key: UUID, seen: SeenRevision, surgeon: Surgeon, db: Db
 ) -> Timeline:
-    service.undo(db, operation, key, revision, by=surgeon)
+    service.undo(db, operation, key, seen, by=surgeon)
     return tracks.timeline(db, operation)

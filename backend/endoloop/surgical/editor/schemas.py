@@ -26,15 +26,19 @@ class AnswerMark(Schema):
 
 class Timeline(Schema):
     video_id: int
-    revision: int = Field(description="Send it with an edit, which fails if it is out of date.")
+    revision: int = Field(
+        description="Send it with an edit, which fails if it is out of date. An edit raises it by "
+        "its number of spans, and so does its undo. Answers leave it."
+    )
     frames: int
     confirmed: bool
     finished: bool = Field(description="The queue has no more questions about it.")
     labelled_share: float = Field(description="Of its samples: definite, or spread and trusted.")
     labels: list[LabelledSpan] = Field(
-        description="The best reading: definite labels, then trusted spread, the model, the rest."
+        description="The best reading: definite labels, then trusted spread, the model, the rest. "
+        "An edit that runs to the end is `spread` past its first sample, until more is drawn."
     )
-    answers: list[AnswerMark]
+    answers: list[AnswerMark] = Field(description="Less those that an adjudicator has decided.")
     spread: list[SpreadSpan]
     predicted: list[Span] | None = Field(description="Null for validation videos.")
     to_recheck: list[Span] = Field(description="Labelled before their phase was split or merged.")
@@ -42,7 +46,7 @@ class Timeline(Schema):
 
 class NewEdit(Schema):
     key: UUID = Field(description="Chosen by the client; a retry is stored once, and it undoes.")
-    revision: Position
+    revision: Position | None = Field(None, description="Here or in the query. Pages give it.")
     spans: list[Span] = Field(min_length=1, max_length=10_000)
     confirms: bool = Field(False, description="The spans are the whole operation, and final.")
     seconds: float = Field(0, ge=0)

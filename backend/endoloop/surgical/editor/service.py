@@ -1,15 +1,16 @@
-"""Edits. Each names the revision that its author saw, so none overwrites another's unseen."""
+"""Edits, which never overwrite another's unseen. One that is stored can always be sent again."""
 
 from collections.abc import Sequence
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
-from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.kit.errors import InputError, NotFoundError
+from endoloop.kit.revisions import Seen
 from endoloop.methods.labels import DEFINITE
 from endoloop.surgical.editor.schemas import NewEdit
 from endoloop.surgical.editor.timeline import revision
@@ -20,13 +21,11 @@ from endoloop.surgical.queue.schemas import Span
 from endoloop.surgical.queue.service import MAX_SECONDS_PER_STEP
 
 
-def edit(db: Transaction, video: VideoRow, new: NewEdit, by: UserRow) -> None:
+def edit(db: Transaction, video: VideoRow, new: NewEdit, seen: Seen, by: UserRow) -> None:
     db.lock(video)
-    stored = _own_edit(db, video, new.key, by)
-    # A retry may find its own edit in place, but no other since: its reply would hide that one.
-    _require_revision(db, video, new.revision + len(stored))
-    if stored:
+    if _own_edit(db, video, new.key, by):
         return
+    _require_seen(db, video, seen)
     _check_spans(new.spans, frame_index(db.storage, video).frames, must_cover=new.confirms)
     labels = [
         LabelRow(
@@ -45,15 +44,16 @@ def edit(db: Transaction, video: VideoRow, new: NewEdit, by: UserRow) -> None:
     follow_ups.refresh(db, video)
 
 
-def undo(db: Transaction, video: VideoRow, key: UUID, seen_revision: int, by: UserRow) -> None:
+def undo(db: Transaction, video: VideoRow, key: UUID, seen: Seen, by: UserRow) -> None:
     db.lock(video)
     labels = _own_edit(db, video, key, by)
     if not labels:
         raise NotFoundError("You made no such edit.")
-    is_retry = labels[0].retracted_at is not None
-    _require_revision(db, video, seen_revision + is_retry * len(labels))
+    if labels[0].retracted_at:
+        return
+    _require_seen(db, video, seen)
     for label in labels:
-        label.retracted_at = label.retracted_at or now()
+        label.retracted_at = now()
     follow_ups.refresh(db, video)
 
 
@@ -65,15 +65,15 @@ def _own_edit(db: Transaction, video: VideoRow, key: UUID, by: UserRow) -> Seque
     ).all()
 
 
-def _require_revision(db: Transaction, video: VideoRow, expected: int) -> None:
-    if revision(db, video) != expected:
-        definite = select(LabelRow).where(
-            LabelRow.video_id == video.id, LabelRow.source.in_(DEFINITE)
-        )
-        labels = db.scalars(definite)
-        last = max(labels, key=lambda label: label.retracted_at or label.created_at, default=None)
-        who = last.author.name if last and last.author else "Someone"
-        raise ConflictError(f"{who} has changed this timeline since you last saw it.")
+def _require_seen(db: Transaction, video: VideoRow, seen: Seen) -> None:
+    last_author = db.scalar(
+        select(UserRow.name)
+        .outerjoin_from(LabelRow, UserRow)
+        .where(LabelRow.video_id == video.id, LabelRow.source.in_(DEFINITE))
+        .order_by(func.coalesce(LabelRow.retracted_at, LabelRow.created_at).desc())
+        .limit(1)
+    )
+    seen.require(revision(db, video), "this timeline", last_author or "Someone")
 
 
 def _check_spans(spans: Sequence[Span], frames: int, *, must_cover: bool) -> None:

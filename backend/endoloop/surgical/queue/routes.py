@@ -37,7 +37,10 @@ def release_clips(project: SurgicalProject, surgeon: Surgeon, db: Db) -> None:
     dependencies=[Depends(require_author), recorded("answer_clip")],
 )
 def answer_clip(clip: VisibleClip, answer: NewAnswer, surgeon: Surgeon, db: Db) -> Answer:
-    """Record the phase of the clip's last frame."""
+    """Record the phase of the clip's last frame, in place of one's own earlier answer to it.
+
+    409 if the operation was confirmed meanwhile, or the frame given another phase for good.
+    """
     return service.answer(db, clip, answer, by=surgeon)
 
 

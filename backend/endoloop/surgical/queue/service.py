@@ -1,4 +1,4 @@
-"""Giving and undoing answers."""
+"""Giving and undoing answers. A surgeon has one answer to a clip: a new one retracts the last."""
 
 from collections.abc import Sequence
 from random import Random
@@ -11,7 +11,9 @@ from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.methods import UNKNOWN
 from endoloop.surgical.labels import priors as finished
+from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups, questions
@@ -23,6 +25,12 @@ from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipRow
 MAX_SECONDS_PER_STEP = 120
 
 _WITH_KEY = select(LabelRow).where(LabelRow.batch == bindparam("key")).order_by(LabelRow.id)
+_REPLACED = select(LabelRow).where(
+    LabelRow.clip_id == bindparam("clip"),
+    LabelRow.author_id == bindparam("author"),
+    LabelRow.source != "adjudicated",
+    LabelRow.retracted_at.is_(None),
+)
 _PREFETCHED = select(ClipRow).where(
     ClipRow.parent_id == bindparam("parent"),
     ClipRow.if_phase_id == bindparam("phase"),
@@ -31,14 +39,14 @@ _PREFETCHED = select(ClipRow).where(
 
 
 def answer(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> Answer:
-    """Taken even after the lease has run out: a late answer is still a surgeon's work."""
+    """Taken even after the lease has run out or the video was masked: it is a surgeon's work."""
     video = _lock(db, clip)
     label = db.scalar(_WITH_KEY, {"key": new.key})
     if label is None:
         label = _store(db, clip, new, by)
         clip.state = "answered"
         if not clip.blind:
-            _maybe_seek_second_opinion(db, clip, label)
+            _seek_second_opinion(db, clip, label)
             if follow_up := follow_ups.refresh_locked(db, video, _prefetched_for(db, clip, new)):
                 queue.hand_to(db, follow_up, by, first=True)
     elif (label.clip_id, label.author_id, label.phase_id) != (clip.id, by.id, new.phase_id):
@@ -49,7 +57,9 @@ def answer(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> Answe
 
 def undo(db: Transaction, clip: ClipRow, key: UUID, by: UserRow) -> None:
     _lock(db, clip)
-    labels = db.scalars(select(LabelRow).where(LabelRow.clip_id == clip.id)).all()
+    labels = db.scalars(
+        select(LabelRow).where(LabelRow.clip_id == clip.id, LabelRow.source != "adjudicated")
+    ).all()
     own = [label for label in labels if (label.batch, label.author_id) == (key, by.id)]
     if not own:
         raise NotFoundError("You gave no such answer.")
@@ -57,10 +67,10 @@ def undo(db: Transaction, clip: ClipRow, key: UUID, by: UserRow) -> None:
         return
     for label in own:
         label.retracted_at = now()
-    if all(label.retracted_at for label in labels) and not _is_blanked(db, clip):
-        _ask_again(db, clip, by)
-    else:
+    if not clip.blind:
         follow_ups.refresh(db, clip.video)
+    if all(label.retracted_at for label in labels):
+        _ask_again(db, clip, by)
 
 
 def _lock(db: Transaction, clip: ClipRow) -> VideoRow:
@@ -78,6 +88,12 @@ def _is_blanked(db: Transaction, clip: ClipRow) -> bool:
 def _store(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> LabelRow:
     if new.phase_id is not None:
         get_phase(clip.video.project, new.phase_id)
+    statements = _statements(clip, new)
+    # Whatever decides a frame withdraws its clip, so the usual answer needs no check.
+    if clip.state != "queued" and not clip.blind:
+        _require_undecided(db, clip.video, clip.sample if new.sample is None else new.sample, new)
+    for replaced in db.scalars(_REPLACED, {"clip": clip.id, "author": by.id}).all():
+        replaced.retracted_at = now()
     frames = frame_index(db.storage, clip.video).samples
     labels = [
         LabelRow(
@@ -90,7 +106,7 @@ def _store(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> Label
             batch=new.key,
             clip_id=clip.id,
         )
-        for samples, phase_id in _statements(clip, new)
+        for samples, phase_id in statements
     ]
     labels[0].seconds = min(new.seconds, MAX_SECONDS_PER_STEP)
     db.add_all(labels)
@@ -114,38 +130,51 @@ def _statements(clip: ClipRow, new: NewAnswer) -> list[tuple[Sequence[int], int 
     return [([sample], new.phase_id), *before]
 
 
+def _require_undecided(db: Transaction, video: VideoRow, sample: int, new: NewAnswer) -> None:
+    """An answer that would be ignored is refused, so that its surgeon hears of it."""
+    labels = OperationLabels(db, video)
+    said = UNKNOWN if new.phase_id is None else labels.places[new.phase_id]
+    if labels.resolved.is_confirmed:
+        cause = "This operation has been confirmed"
+    elif labels.resolved.is_decided[sample] and labels.resolved.definite[sample] != said:
+        cause = "This frame has been labelled otherwise in the editor, by an import or in a dispute"
+    else:
+        return
+    raise ConflictError(f"{cause} since the clip was queued. To change its phase, use the editor.")
+
+
 def _prefetched_for(db: Transaction, clip: ClipRow, new: NewAnswer) -> ClipRow | None:
     if new.phase_id is None or bool(clip.filmstrip) != new.is_boundary:
         return None
     return db.scalar(_PREFETCHED, {"parent": clip.id, "phase": new.phase_id})
 
 
-def _maybe_seek_second_opinion(db: Transaction, clip: ClipRow, label: LabelRow) -> None:
-    # Seeded by the clip, so that undoing and answering again draws the same lot.
+def _seek_second_opinion(db: Transaction, clip: ClipRow, label: LabelRow) -> None:
+    """Of a share of the clips, and once for each, however often it is answered."""
     is_drawn = Random(clip.id).random() < clip.video.project.second_opinion_share
-    if (
-        is_drawn
-        and label.phase_id is not None
-        and clip.filmstrip is None
-        and not _is_blanked(db, clip)
-    ):
-        db.add(
-            ClipRow(
-                project_id=clip.project_id,
-                video_id=clip.video_id,
-                sample=clip.sample,
-                reason="second_opinion",
-                parent_id=clip.id,
-                not_for_id=label.author_id,
-            )
-        )
+    if not is_drawn or label.phase_id is None or clip.filmstrip or _is_blanked(db, clip):
+        return
+    asked = {"parent_id": clip.id, "reason": "second_opinion"}
+    repeats = db.scalars(select(ClipRow).filter_by(**asked)).all()
+    if all(each.state == "withdrawn" for each in repeats):
+        place = {"project_id": clip.project_id, "video_id": clip.video_id, "sample": clip.sample}
+        repeat = repeats[0] if repeats else ClipRow(**asked, **place)
+        repeat.state, repeat.not_for_id = "queued", label.author_id
+        db.add(repeat)
 
 
 def _ask_again(db: Transaction, clip: ClipRow, surgeon: UserRow) -> None:
+    waiting = update(ClipRow).where(
+        ClipRow.video_id == clip.video_id, ClipRow.state.in_(["queued", "prefetched"])
+    )
+    withdraw = waiting.values(state="withdrawn")
+    db.execute(withdraw.where(ClipRow.parent_id == clip.id))
+    is_decided = not clip.blind and OperationLabels(db, clip.video).resolved.is_decided[clip.sample]
+    if is_decided or _is_blanked(db, clip):
+        clip.state = "withdrawn"
+        return
     if not clip.blind:
-        led_to = ClipRow.reason.in_(FOLLOW_UPS) | (ClipRow.parent_id == clip.id)
-        waiting = (ClipRow.video_id == clip.video_id) & ClipRow.state.in_(["queued", "prefetched"])
-        db.execute(update(ClipRow).where(led_to, waiting).values(state="withdrawn"))
+        db.execute(withdraw.where(ClipRow.reason.in_(FOLLOW_UPS)))
         finished.mark_unfinished(db, clip.video)
     clip.state = "queued"
     queue.hand_to(db, clip, surgeon, first=True)

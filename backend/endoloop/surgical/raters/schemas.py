@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from pydantic import Field
 
 from endoloop.core.accounts.schemas import Person
@@ -27,9 +29,18 @@ class Opinion(Schema):
     phase_id: int | None = Field(description="Null for unsure.")
 
 
+class Decision(Schema):
+    author: Person
+    phase_id: int | None = Field(description="Null if it cannot be told.")
+    created_at: datetime
+
+
 class Dispute(Schema):
     clip: Clip
     opinions: list[Opinion]
+    decision: Decision | None
+    settled: bool = Field(description="It has a decision, which no later label contradicts.")
+    revision: int = Field(description="Send it when settling or reopening.")
 
 
 class Adjudication(Schema):

@@ -8,6 +8,7 @@ import { useUser } from "@/shared/session";
 
 import { AgreementPage } from "./agreement/AgreementPage";
 import { DisputesPage } from "./agreement/DisputesPage";
+import { SettledPage } from "./agreement/SettledPage";
 import { exchange } from "./exchange";
 import { OperationsPage } from "./operations/OperationsPage";
 import { operationsPath } from "./paths";
@@ -31,6 +32,7 @@ export const surgical: Kind = {
     { path: "label", Component: LabellingPage },
     { path: "agreement", Component: AgreementPage },
     { path: "agreement/disputes", Component: DisputesPage },
+    { path: "agreement/settled", Component: SettledPage },
     { path: "operations", Component: OperationsPage },
     { path: "operations/:videoId", lazy: { Component: EditorPage } },
   ],

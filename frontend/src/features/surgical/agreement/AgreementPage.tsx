@@ -5,7 +5,7 @@ import { percent, plural } from "@/shared/format";
 import { Loaded } from "@/shared/Loaded";
 import { Page, Section } from "@/shared/Page";
 import { useProject } from "@/shared/project";
-import { useAgreement, useDisputes } from "./api";
+import { type Dispute, useAgreement, useDisputes } from "./api";
 import { readKappa, whatKappaNeeds } from "./kappa";
 import { Labellers } from "./Labellers";
 
@@ -23,7 +23,7 @@ export function AgreementPage() {
               <Kappa {...measured} />
             </Section>
             <Section title="Disputes" description="Disagreements, and clips answered “unsure”.">
-              <Loaded query={disputes}>{({ length }) => <Waiting count={length} />}</Loaded>
+              <Loaded query={disputes}>{(all) => <Disputes disputes={all} />}</Loaded>
             </Section>
             <Labellers labellers={measured.labellers} />
           </>
@@ -54,11 +54,23 @@ function Kappa({ kappa, pairs, agreed }: Schemas["Agreement"]) {
   );
 }
 
-function Waiting({ count }: { count: number }) {
-  if (count === 0) return <Text size="sm">Nothing to settle.</Text>;
+function Disputes({ disputes }: { disputes: Dispute[] }) {
+  const settled = disputes.filter((dispute) => dispute.settled).length;
+  const open = disputes.length - settled;
   return (
-    <Button component={Link} to="disputes" w="fit-content">
-      Settle {plural(count, "dispute")}
-    </Button>
+    <Group>
+      {open === 0 ? (
+        <Text size="sm">Nothing to settle.</Text>
+      ) : (
+        <Button component={Link} to="disputes">
+          Settle {plural(open, "dispute")}
+        </Button>
+      )}
+      {settled > 0 && (
+        <Button component={Link} to="settled" variant="default">
+          {plural(settled, "settled dispute")}
+        </Button>
+      )}
+    </Group>
   );
 }

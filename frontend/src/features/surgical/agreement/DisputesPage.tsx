@@ -1,7 +1,6 @@
 import { Button, Center, Group, Text } from "@mantine/core";
 import { useEffect, useRef, useState } from "react";
 import { Link } from "react-router";
-import type { Schemas } from "@/api/client";
 import { Choices } from "@/shared/clips/Choices";
 import { clipKeys } from "@/shared/clips/clipKeys";
 import classes from "@/shared/clips/clips.module.css";
@@ -13,11 +12,18 @@ import { KeyButton } from "@/shared/keys/KeyButton";
 import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";
 import { useKeys } from "@/shared/keys/useKeys";
 import { Loaded } from "@/shared/Loaded";
+import { withdrawalOf } from "@/shared/news/feed";
+import { useMasks } from "@/shared/news/useNews";
 import { phaseName } from "@/shared/phases";
 import { useProject } from "@/shared/project";
-import { useAdjudicate, useDisputes } from "./api";
+import { type Dispute, useAdjudicate, useDisputes } from "./api";
+import { Opinions } from "./Opinions";
 
-type Dispute = Schemas["Dispute"];
+const GONE = {
+  masked: "Its operation is being masked. It comes back if its frame can still be shown.",
+  erased: "Its operation has been erased.",
+  other: "Its answers have been taken back, or its frame is hidden.",
+};
 
 const OWN_KEYS: KeyList = {
   Disputes: [
@@ -27,18 +33,19 @@ const OWN_KEYS: KeyList = {
 };
 
 export function DisputesPage() {
-  return <Loaded query={useDisputes()}>{(disputes) => <Sitting opened={disputes} />}</Loaded>;
+  return <Loaded query={useDisputes()}>{(disputes) => <Sitting disputes={disputes} />}</Loaded>;
 }
 
-/** Keeps the list that it opened with, so that nothing moves under the adjudicator's keys. */
-function Sitting({ opened }: { opened: Dispute[] }) {
-  const project = useProject();
-  const [disputes] = useState(opened);
+/** Keeps the order that it opened with, so that nothing moves under the adjudicator's keys. */
+function Sitting({ disputes }: { disputes: Dispute[] }) {
+  const [project, masks] = [useProject(), useMasks()];
+  const [opened] = useState(() => disputes.filter(({ settled }) => !settled));
   const [place, setPlace] = useState(0);
-  const [decisions, setDecisions] = useState<Record<number, number | null>>({});
   const adjudicate = useAdjudicate();
-  const [dispute, ...next] = disputes.slice(place, place + 3);
-  const lastDecision = decisions[place - 1];
+  const shown = disputes.filter(({ clip }) => !withdrawalOf(masks, clip));
+  const current = opened.map(({ clip }) => shown.find((each) => each.clip.id === clip.id));
+  const [asked, dispute, last] = [opened[place], current[place], current[place - 1]];
+  const next = current.slice(place + 1, place + 3).filter((each) => each !== undefined);
 
   const shownAt = useRef(0);
   useEffect(() => {
@@ -48,23 +55,26 @@ function Sitting({ opened }: { opened: Dispute[] }) {
   function decide(phaseId: number | null) {
     if (!dispute || adjudicate.isPending) return;
     const seconds = Math.round(performance.now() - shownAt.current) / 1000;
-    const onSuccess = () => {
-      setDecisions({ ...decisions, [place]: phaseId });
-      setPlace(place + 1);
-    };
-    adjudicate.mutate({ clipId: dispute.clip.id, phase_id: phaseId, seconds }, { onSuccess });
+    const onSuccess = () => setPlace(place + 1);
+    adjudicate.mutate({ dispute, phase_id: phaseId, seconds }, { onSuccess });
   }
 
   const back = place > 0 && !adjudicate.isPending ? () => setPlace(place - 1) : undefined;
-  const skip = dispute && !adjudicate.isPending ? () => setPlace(place + 1) : undefined;
+  const skip = asked && !adjudicate.isPending ? () => setPlace(place + 1) : undefined;
   useKeys({ z: back, arrowdown: skip });
 
   return (
     <div className={classes.desk}>
       {dispute ? (
-        <Case dispute={dispute} next={next} decision={decisions[place]} onDecide={decide} />
+        <Case dispute={dispute} next={next} onDecide={decide} />
+      ) : asked ? (
+        <Center flex={1}>
+          <EmptyState title="This dispute cannot be shown">
+            {GONE[withdrawalOf(masks, asked.clip) ?? "other"]}
+          </EmptyState>
+        </Center>
       ) : (
-        <Adjourned skipped={disputes.length - Object.keys(decisions).length} />
+        <Adjourned left={shown.filter(({ settled }) => !settled).length} />
       )}
       <Group gap={4} mih={28} wrap="nowrap">
         <KeyButton shortcut="Z" onClick={back} disabled={!back}>
@@ -76,10 +86,12 @@ function Sitting({ opened }: { opened: Dispute[] }) {
         <Text size="sm" c="dimmed" ml="xs" flex={1} truncate>
           {adjudicate.isPending
             ? "Saving…"
-            : lastDecision !== undefined && `Last settled as ${phaseName(project, lastDecision)}`}
+            : last?.settled &&
+              last.decision &&
+              `Last settled as ${phaseName(project, last.decision.phase_id)}`}
         </Text>
         <Text size="sm" c="dimmed">
-          {dispute && `Dispute ${place + 1} of ${disputes.length}`}
+          {asked && `Dispute ${place + 1} of ${opened.length}`}
         </Text>
         <KeyHelp list={{ ...clipKeys(project), ...OWN_KEYS }} />
       </Group>
@@ -90,28 +102,29 @@ function Sitting({ opened }: { opened: Dispute[] }) {
 interface CaseProps {
   dispute: Dispute;
   next: Dispute[];
-  /** Undefined until it is settled. */
-  decision: number | null | undefined;
   onDecide: (phaseId: number | null) => void;
 }
 
-function Case({ dispute: { clip, opinions }, next, decision, onDecide }: CaseProps) {
+function Case({ dispute, next, onDecide }: CaseProps) {
+  const { clip, opinions, decision, settled } = dispute;
   const project = useProject();
   const still = useStill(clip);
-  const nextClips = next.map((dispute) => dispute.clip);
+  const nextClips = next.map((each) => each.clip);
   useStills(nextClips);
   const noteFor = (phaseId: number | null) =>
-    phaseId === decision
+    settled && phaseId === decision?.phase_id
       ? "Settled"
       : opinions.find((opinion) => opinion.phase_id === phaseId)?.author.name;
   return (
     <>
       <Group component="section" aria-label="Opinions" gap="0 32px" mih={28}>
-        {opinions.map(({ author, phase_id: phaseId }) => (
-          <Text key={author.id}>
-            {author.name}: <b>{phaseName(project, phaseId)}</b>
+        <Opinions opinions={opinions} />
+        {decision && (
+          <Text>
+            Settled by {decision.author.name} as <b>{phaseName(project, decision.phase_id)}</b>
+            {!settled && ", but labelled otherwise since"}
           </Text>
-        ))}
+        )}
         <Text size="sm" c="dimmed" ml="auto" truncate>
           {clip.video_name} · {clock(clip.time_s)} of {clock(clip.video_duration_s)}
         </Text>
@@ -122,7 +135,7 @@ function Case({ dispute: { clip, opinions }, next, decision, onDecide }: CasePro
   );
 }
 
-function Adjourned({ skipped }: { skipped: number }) {
+function Adjourned({ left }: { left: number }) {
   const leave = (
     <Button component={Link} to=".." relative="path" variant="default">
       Back to agreement
@@ -131,7 +144,7 @@ function Adjourned({ skipped }: { skipped: number }) {
   return (
     <Center flex={1}>
       <EmptyState
-        title={skipped > 0 ? `${plural(skipped, "dispute")} left for later` : "All settled"}
+        title={left > 0 ? `${plural(left, "dispute")} left for later` : "All settled"}
         action={leave}
       />
     </Center>

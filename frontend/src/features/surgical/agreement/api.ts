@@ -1,8 +1,13 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, projectQuery, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/Refusal";
+
+export type Dispute = Schemas["Dispute"];
+
+const disputesKey = (projectId: number) => [...projectQuery(projectId).queryKey, "disputes"];
 
 export function useAgreement() {
   const { id } = useProject();
@@ -10,32 +15,51 @@ export function useAgreement() {
     queryKey: [...projectQuery(id).queryKey, "agreement"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/agreement", { params: inProject(id) })),
+    meta: { news: ANY_CHANGE },
   });
 }
 
+/** Open and settled, oldest first. */
 export function useDisputes() {
   const { id } = useProject();
   return useQuery({
-    queryKey: [...projectQuery(id).queryKey, "disputes"],
+    queryKey: disputesKey(id),
     queryFn: () =>
-      unwrap(api.GET("/api/v1/projects/{project_id}/disputes", { params: inProject(id) })),
+      unwrap(
+        api.GET("/api/v1/projects/{project_id}/disputes", {
+          params: { ...inProject(id), query: { state: "all" } },
+        }),
+      ),
+    meta: { news: ANY_CHANGE },
     // A list from an earlier visit would offer what has been settled since.
     gcTime: 0,
   });
 }
 
-export function useAdjudicate() {
+/** A change is pending until the list shows its outcome, so that the next names the new revision. */
+function useDisputeChange<Change>(mutationFn: (change: Change) => Promise<unknown>) {
+  const [client, queryKey] = [useQueryClient(), disputesKey(useProject().id)];
   return useMutation({
-    mutationFn: ({ clipId, ...body }: Schemas["Adjudication"] & { clipId: number }) =>
-      unwrap(
-        api.PUT("/api/v1/clips/{clip_id}/adjudication", {
-          params: { path: { clip_id: clipId } },
-          body,
-        }),
-      ),
+    mutationFn,
     onError: notifyRefusal,
+    onSettled: () => client.invalidateQueries({ queryKey }),
   });
 }
+
+const asSeen = ({ clip, revision }: Dispute) => ({
+  path: { clip_id: clip.id },
+  query: { revision },
+});
+
+export const useAdjudicate = () =>
+  useDisputeChange(({ dispute, ...body }: Schemas["Adjudication"] & { dispute: Dispute }) =>
+    unwrap(api.PUT("/api/v1/clips/{clip_id}/adjudication", { params: asSeen(dispute), body })),
+  );
+
+export const useReopen = () =>
+  useDisputeChange((dispute: Dispute) =>
+    unwrap(api.DELETE("/api/v1/clips/{clip_id}/adjudication", { params: asSeen(dispute) })),
+  );
 
 export function useExcludeLabeller() {
   const project = useProject();
@@ -44,12 +68,12 @@ export function useExcludeLabeller() {
       const others = project.excluded_labellers.map(({ id }) => id).filter((id) => id !== personId);
       return unwrap(
         api.PATCH("/api/v1/projects/{project_id}", {
-          params: inProject(project.id),
+          params: { ...inProject(project.id), query: { revision: project.revision } },
           body: { excluded_labeller_ids: excluded ? [...others, personId] : others },
         }),
       );
     },
-    onSuccess: useRefreshProject(),
+    onSettled: useRefreshProject(),
     onError: notifyRefusal,
   });
 }

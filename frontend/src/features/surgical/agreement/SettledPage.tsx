@@ -1,0 +1,86 @@
+import { Anchor, Button, Table, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { editorPath } from "@/features/surgical/paths";
+import { EmptyState } from "@/shared/EmptyState";
+import { clock, moment, plural } from "@/shared/format";
+import { Loaded } from "@/shared/Loaded";
+import { Page } from "@/shared/Page";
+import { phaseName } from "@/shared/phases";
+import { useProject } from "@/shared/project";
+import { TableHead } from "@/shared/TableHead";
+import { type Dispute, useDisputes, useReopen } from "./api";
+import { Opinions } from "./Opinions";
+
+export function SettledPage() {
+  const disputes = useDisputes();
+  const open = disputes.data?.filter(({ settled }) => !settled).length ?? 0;
+  const settle = open > 0 && (
+    <Button component={Link} to="../disputes" relative="path">
+      Settle {plural(open, "dispute")}
+    </Button>
+  );
+  return (
+    <Page
+      title="Settled disputes"
+      description="Reopening one takes its decision back, and the answers count again."
+      actions={settle}
+    >
+      <Loaded query={disputes}>
+        {(all) => <Decisions disputes={all.filter(({ settled }) => settled)} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+const decidedAt = ({ decision }: Dispute) => Date.parse(decision?.created_at ?? "");
+
+function Decisions({ disputes }: { disputes: Dispute[] }) {
+  const project = useProject();
+  const reopen = useReopen();
+  if (disputes.length === 0) return <EmptyState title="No settled disputes" />;
+  const latestFirst = disputes.toSorted((a, b) => decidedAt(b) - decidedAt(a));
+  return (
+    <Table style={{ overflowWrap: "anywhere" }}>
+      <TableHead columns={["Frame", "Answers", "Decision"]} hasActions />
+      <Table.Tbody>
+        {latestFirst.map((dispute) => {
+          const { clip, opinions, decision } = dispute;
+          return (
+            <Table.Tr key={clip.id}>
+              <Table.Td>
+                <Anchor component={Link} to={editorPath(project.id, clip.video_id)} size="sm">
+                  {clip.video_name}
+                </Anchor>{" "}
+                at {clock(clip.time_s)}
+              </Table.Td>
+              <Table.Td>
+                <Opinions opinions={opinions} size="sm" />
+              </Table.Td>
+              <Table.Td>
+                {decision && (
+                  <>
+                    <b>{phaseName(project, decision.phase_id)}</b>
+                    <Text size="sm" c="dimmed">
+                      {decision.author.name}, {moment(decision.created_at)}
+                    </Text>
+                  </>
+                )}
+              </Table.Td>
+              <Table.Td w={110} ta="right">
+                <Button
+                  variant="default"
+                  size="xs"
+                  disabled={reopen.isPending}
+                  // The second click of a double click could land on the row that moves up.
+                  onClick={(event) => event.detail < 2 && reopen.mutate(dispute)}
+                >
+                  Reopen
+                </Button>
+              </Table.Td>
+            </Table.Tr>
+          );
+        })}
+      </Table.Tbody>
+    </Table>
+  );
+}
