@@ -53,7 +53,9 @@ export interface paths {
         put?: never;
         /**
          * Answer Clip
-         * @description Record the phase of the clip's last frame.
+         * @description Record the phase of the clip's last frame, in place of one's own earlier answer to it.
+         *
+         *     409 if the operation was confirmed meanwhile, or the frame given another phase for good.
          */
         post: operations["answer_clip"];
         delete?: never;
@@ -812,7 +814,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Disputes */
+        /**
+         * List Disputes
+         * @description Disagreements and "unsure" answers, oldest first. Only an adjudication settles one.
+         */
         get: operations["list_disputes"];
         put?: never;
         post?: never;
@@ -836,7 +841,11 @@ export interface paths {
          */
         put: operations["adjudicate"];
         post?: never;
-        delete?: never;
+        /**
+         * Reopen Dispute
+         * @description Take the decision back. The answers that it overruled count again.
+         */
+        delete: operations["reopen_dispute"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1971,6 +1980,20 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** Decision */
+        Decision: {
+            author: components["schemas"]["Person"];
+            /**
+             * Phase Id
+             * @description Null if it cannot be told.
+             */
+            phase_id: number | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /**
          * DiskStatus
          * @description Of the disk that holds the data folder.
@@ -2009,6 +2032,17 @@ export interface components {
             clip: components["schemas"]["Clip"];
             /** Opinions */
             opinions: components["schemas"]["Opinion"][];
+            decision: components["schemas"]["Decision"] | null;
+            /**
+             * Settled
+             * @description It has a decision, which no later label contradicts.
+             */
+            settled: boolean;
+            /**
+             * Revision
+             * @description Send it when settling or reopening.
+             */
+            revision: number;
         };
         /** DraftImport */
         DraftImport: {
@@ -2711,8 +2745,11 @@ export interface components {
              * @description Chosen by the client; a retry is stored once, and it undoes.
              */
             key: string;
-            /** Revision */
-            revision: number;
+            /**
+             * Revision
+             * @description Here or in the query. Pages give it.
+             */
+            revision?: number | null;
             /** Spans */
             spans: components["schemas"]["Span"][];
             /**
@@ -3869,7 +3906,7 @@ export interface components {
             video_id: number;
             /**
              * Revision
-             * @description Send it with an edit, which fails if it is out of date.
+             * @description Send it with an edit, which fails if it is out of date. An edit raises it by its number of spans, and so does its undo. Answers leave it.
              */
             revision: number;
             /** Frames */
@@ -3888,10 +3925,13 @@ export interface components {
             labelled_share: number;
             /**
              * Labels
-             * @description The best reading: definite labels, then trusted spread, the model, the rest.
+             * @description The best reading: definite labels, then trusted spread, the model, the rest. An edit that runs to the end is `spread` past its first sample, until more is drawn.
              */
             labels: components["schemas"]["LabelledSpan"][];
-            /** Answers */
+            /**
+             * Answers
+             * @description Less those that an adjudicator has decided.
+             */
             answers: components["schemas"]["AnswerMark"][];
             /** Spread */
             spread: components["schemas"]["SpreadSpan"][];
@@ -4442,6 +4482,8 @@ export interface operations {
             query?: {
                 /** @description Refused if another is signed in. */
                 author_id?: number | null;
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -4477,10 +4519,11 @@ export interface operations {
     };
     undo_edit: {
         parameters: {
-            query: {
-                revision: number;
+            query?: {
                 /** @description Refused if another is signed in. */
                 author_id?: number | null;
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -5876,7 +5919,9 @@ export interface operations {
     };
     list_disputes: {
         parameters: {
-            query?: never;
+            query?: {
+                state?: "open" | "settled" | "all";
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -5907,7 +5952,10 @@ export interface operations {
     };
     adjudicate: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 clip_id: number;
@@ -5919,6 +5967,38 @@ export interface operations {
                 "application/json": components["schemas"]["Adjudication"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reopen_dispute: {
+        parameters: {
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                clip_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             204: {
