@@ -112,6 +112,95 @@ def test_an_expired_sign_in_keeps_what_was_typed(site, open_as):
     assert site.admin.get(f"/projects/{project['id']}")["phases"][0]["name"] == "Port placement"
 
 
+def test_settings_in_two_tabs_lose_nothing_and_bring_no_member_back(site, open_as):
+    leaver, stayer, gone = (site.admin.new_user("surgeon").user for _ in range(3))
+    site.admin.patch(f"/users/{gone['id']}", {"active": False})
+    project = site.admin.new_project("surgical", member_ids=[stayer["id"], leaver["id"]])
+    path = f"/projects/{project['id']}"
+    page, other = (open_project(open_as, site.admin, project, "/settings") for _ in range(2))
+    page.get_by_label("Opening clips").fill("1.5")
+    expect(page.get_by_text("A whole number from 1 to 500.")).to_be_visible()
+    page.get_by_label("Opening clips").fill("7")
+    page.get_by_label("Name of phase 1").fill("Port placement")
+    page.get_by_label("Name of phase 2").fill("Dissection")
+
+    other.get_by_placeholder("Add a member").click()
+    other.locator(".mantine-Pill-root", has_text=f"{leaver['name']} (").locator("button").click()
+    other.get_by_placeholder("Add a member").click()
+    expect(other.get_by_role("option", name=f"{leaver['name']} (")).to_be_visible()
+    expect(other.get_by_role("option", name=f"{gone['name']} (")).to_have_count(0)
+    other.keyboard.press("Escape")
+    other.get_by_label("Project name").fill(renamed := f"{project['name']}, renamed")
+    press(other, "Save changes")
+    expect(other.get_by_role("button", name="Saved")).to_be_visible()
+
+    # The news has reached the page, whose form must still name the old revision.
+    expect(page.get_by_role("banner")).to_contain_text(renamed)
+    press(page, "Save changes")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    expect(page.get_by_label("Project name")).to_have_value(renamed)
+    with page.expect_request(lambda request: request.method == "PATCH") as saving:
+        press(page, "Save changes")
+    assert saving.value.post_data_json == {"opening_clips": 7}
+    expect(page.get_by_role("button", name="Saved")).to_be_visible()
+
+    page.get_by_role("link", name="Rounds").click()
+    press(page.get_by_role("dialog", name="Discard the changes?"), "Cancel")
+    for number in (1, 2):
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            press(page, f"Save phase {number}")
+    saved = site.admin.get(path)
+    assert [member["id"] for member in saved["members"]] == [stayer["id"]]
+    assert [phase["name"] for phase in saved["phases"][:2]] == ["Port placement", "Dissection"]
+    assert saved["opening_clips"] == 7
+
+
+def test_a_change_of_split_or_patient_says_what_it_moves_first(site, open_as, operation):
+    active, gone = (site.admin.new_user("surgeon") for _ in range(2))
+    project = site.admin.new_project("surgical", [active, gone])
+    site.admin.patch(f"/users/{gone.user['id']}", {"active": False})
+    for name, code in {"first": "P1", "second": "P1", "third": "P2"}.items():
+        site.admin.add_video(project, operation, name=name, patient_code=code)
+
+    def splits():
+        return [video["split"] for video in site.admin.processed_videos(project)]
+
+    page = open_project(open_as, site.admin, project, "/operations")
+    surgeons = page.get_by_label("Surgeon for first").get_by_role("option")
+    expect(surgeons).to_have_text(["Anyone", active.user["name"]])
+    page.get_by_label("Use of first").select_option(label="Validation")
+    dialog = page.get_by_role("dialog", name="Move 2 operations to validation?")
+    expect(dialog.get_by_role("listitem")).to_have_text(["second"])
+    assert splits() == ["train"] * 3
+    press(dialog, "Move all")
+    expect(page.get_by_label("Use of second")).to_have_value("validation")
+
+    press(page, "Actions for third")
+    page.get_by_role("menuitem", name="Edit details").click()
+    dialog = page.get_by_role("dialog", name="Edit details")
+    dialog.get_by_label("Patient code").fill("p1")
+    press(dialog, "Save")
+    expect(dialog.get_by_role("alert")).to_contain_text("This moves it to validation")
+    assert splits()[2] == "train"
+    press(dialog, "Save and move")
+    expect(page.get_by_label("Use of third")).to_have_value("validation")
+
+
+def test_long_names_do_not_widen_the_lists(site, open_as):
+    long = "W" * 200
+    user = site.admin.post("/users", {"username": long, "name": long, "role": "surgeon"})["user"]
+    project = site.admin.new_project("capsule", name=long)
+    page = open_as(site.admin)
+    for path in ("/people", "/"):
+        page.goto(path)
+        name = page.get_by_text(long, exact=True).first
+        expect(name).to_be_visible()
+        assert name.evaluate("name => name.scrollWidth") < 400
+    # Other tests share the site.
+    site.admin.patch(f"/users/{user['id']}", {"name": "Short again"})
+    site.admin.patch(f"/projects/{project['id']}", {"name": "Short again"})
+
+
 def test_a_corrupt_video_fails_alone_with_its_cause(site, open_as, operation, tmp_path):
     corrupt = tmp_path / "broken.mp4"
     corrupt.write_bytes(operation.read_bytes()[:300])

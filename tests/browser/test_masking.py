@@ -74,3 +74,45 @@ def test_parts_are_joined_in_the_chosen_order_and_then_masked(site, open_as, tmp
     save_mask()
     covered[7:9] = False
     assert np.array_equal(look_at("End") < 20, covered)
+
+
+def test_typed_frames_are_kept_as_typed_even_through_a_colleagues_mask(site, open_as, plain_video):
+    project = site.admin.new_project("surgical")
+    path = f"/videos/{site.admin.add_video(project, plain_video)['id']}/mask"
+    site.admin.processed_videos(project)
+    page = open_project(open_as, site.admin, project, path)
+    page.get_by_role("button", name="From here").click()
+    first, last = (page.get_by_label(f"{end} frame of blank 1") for end in ("First", "Last"))
+    save = page.get_by_role("button", name="Save mask")
+
+    def retype(field, text):
+        field.clear()
+        field.press_sequentially(text)
+        field.blur()
+        expect(field).to_have_value(text)
+
+    for impossible in ("", "120", "2.5", "-3"):
+        retype(last, impossible)
+        expect(page.get_by_text("From 0 to 119.")).to_be_visible()
+        expect(save).to_be_disabled()
+    retype(first, "20")
+    retype(last, "19")
+    expect(page.get_by_text("Before the first frame.")).to_be_visible()
+    retype(last, "20")
+    page.get_by_role("link", name="Back", exact=True).click()
+    press(page.get_by_role("dialog", name="Discard the changes?"), "Cancel")
+
+    theirs = {"start_frame": 100, "end_frame": 110}
+    site.admin.new_user("admin").put(path, {"regions": [], "blanks": [theirs]})
+    site.admin.processed_videos(project)
+    expect(page.locator("video[src*='mask=1']")).to_be_visible()
+    expect(first).to_have_value("20")
+    save.click()
+    press(page, "Save and apply")
+    expect(page.get_by_role("alert").filter(has_text="changed elsewhere")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    save.click()
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        press(page, "Save and apply")
+    assert site.admin.get(path)["blanks"] == [{"start_frame": 20, "end_frame": 21}, theirs]
+    site.admin.processed_videos(project)

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { NO_PHASE_COLOR, PHASE_COLORS } from "./phases";
+import type { Schemas } from "@/api/client";
+import { NO_PHASE_COLOR, PHASE_COLORS, phaseColor } from "./phases";
 
 type Matrix = number[][];
 
@@ -64,4 +65,10 @@ test("the simulation confuses a red with a green that full colour vision does no
 test.each(COLORS)("a phase's key can be read in black on %s", (color) => {
   const luminance = dot([0.2126, 0.7152, 0.0722], linear(color));
   expect((luminance + 0.05) / 0.05).toBeGreaterThan(4.5);
+});
+
+test("a phase has its stored colour, wherever it is in the list", () => {
+  const phases = [8, 0, null].map((colour, id) => ({ id, colour }) as Schemas["Phase"]);
+  const colors = phases.map(({ id }) => phaseColor({ phases }, id));
+  expect(colors).toEqual([PHASE_COLORS[1], PHASE_COLORS[0], NO_PHASE_COLOR]);
 });

@@ -30,8 +30,8 @@ export function phaseName(project: Project, phaseId: number | null): string {
 
 /** Colours repeat after seven phases, so always show the name or key too. */
 export function phaseColor(project: Project, phaseId: number): string {
-  const position = ownPhases(project.phases).findIndex((phase) => phase.id === phaseId);
-  return PHASE_COLORS[position % PHASE_COLORS.length] ?? NO_PHASE_COLOR;
+  const place = phaseOf(project, phaseId)?.colour ?? null;
+  return place === null ? NO_PHASE_COLOR : PHASE_COLORS[place % PHASE_COLORS.length]!;
 }
 
 export const phaseKeys = ({ phases }: Project) =>

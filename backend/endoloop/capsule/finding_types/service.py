@@ -1,10 +1,10 @@
 """A capsule project's list of what a finding can be."""
 
-from endoloop.capsule.finding_types.presets import KVASIR_CAPSULE
 from endoloop.core.audit import service as audit
 from endoloop.core.projects.schemas import FindingType, NewFindingType, NewProject
 from endoloop.core.projects.tables import FindingTypeRow, ProjectRow
 from endoloop.formats.spelling import phase_key
+from endoloop.formats.vocabulary import KVASIR_CAPSULE
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, NotFoundError
 from endoloop.kit.revisions import Seen

@@ -3,9 +3,10 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from endoloop.core.accounts.schemas import Person, User
-from endoloop.core.projects.tables import FindingKind, PhaseKind, ProjectKind
+from endoloop.core.projects.tables import PhaseKind, ProjectKind
 from endoloop.kit.web import Id, Name, Schema, Text
 from endoloop.methods.strategies.registry import StrategyName
+from endoloop.methods.verdicts import FindingKind
 
 OpeningClips = Annotated[int, Field(ge=1, le=500, description="Clips queued for a new video.")]
 

@@ -65,7 +65,7 @@ def changing(db: Transaction, project: ProjectRow, seen: Seen) -> AbstractContex
             for field, value in Project.of(project)
         }
 
-    return seen.changing(db, project, "these settings", settings)
+    return seen.changing(db, project, "this project", settings)
 
 
 def change_project(db: Transaction, project: ProjectRow, changes: ProjectChanges) -> None:

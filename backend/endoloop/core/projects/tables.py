@@ -8,9 +8,9 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.kit.db import Base, reference
 from endoloop.kit.revisions import RevisedRow
 from endoloop.methods.strategies.registry import StrategyName
+from endoloop.methods.verdicts import FindingKind as FindingKind
 
 ProjectKind = Literal["surgical", "capsule"]
-FindingKind = Literal["lesion", "landmark", "normal", "not_assessable"]
 PhaseKind = Literal["phase", "no_phase", "out_of_body"]
 
 

@@ -67,7 +67,7 @@ def changing(db: Transaction, video: VideoRow, seen: Seen) -> AbstractContextMan
     def details() -> list[object]:
         return [getattr(video, field) for field in VideoChanges.model_fields]
 
-    return seen.changing(db, video, "this video’s details", details)
+    return seen.changing(db, video, "this video", details)
 
 
 def change_video(

@@ -55,7 +55,7 @@ def get_phase(project: ProjectRow, phase_id: int) -> PhaseRow:
 
 def add_phase(db: Transaction, project: ProjectRow, new: AddedPhase, seen: Seen) -> PhaseRow:
     db.lock(project)
-    seen.require(project.phases_revision, "the phases")
+    seen.require(project.phases_revision, "the list of phases")
     own = [phase for phase in project.phases if phase.kind == "phase"]
     if len(own) >= MAX_PHASES:
         raise InputError(f"A project can have {MAX_PHASES} phases at most.")
@@ -85,7 +85,7 @@ def merge_phase(
     phase, into = get_phase(project, phase_id), get_phase(project, into_id)
     if phase is into and phase.id != phase_id:
         return  # Done already: the reply was lost.
-    seen.require(project.phases_revision, "the phases")
+    seen.require(project.phases_revision, "the list of phases")
     _require_not_merged(phase, phase_id)
     if phase is into or phase.kind != "phase":
         raise InputError(f"“{phase.name}” cannot be merged into “{into.name}”.")

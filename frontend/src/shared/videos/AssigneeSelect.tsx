@@ -12,10 +12,10 @@ interface Props {
   onAssign: (userId: number | null) => void;
 }
 
-/** Offers the project's members in one role, and the assignee even if no longer among them. */
+/** Offers the project's active members in one role, and the assignee even if no longer among them. */
 export function AssigneeSelect({ video: { name, assignee }, among, disabled, onAssign }: Props) {
   const others = useProject().members.filter(
-    ({ role, id }) => role === among && id !== assignee?.id,
+    ({ role, id, active }) => active && role === among && id !== assignee?.id,
   );
   const people = assignee ? [assignee, ...others] : others;
   return (

@@ -8,7 +8,7 @@ import { useNouns } from "@/shared/kinds";
 import { Loaded } from "@/shared/Loaded";
 import { Refusal } from "@/shared/Refusal";
 
-import { useDeleteVideo, useErasurePreview } from "./api";
+import { useDeleteVideo, useErasurePreview } from "./changes";
 
 interface Props {
   video: Schemas["Video"];

@@ -43,34 +43,6 @@ export const countReady = (videos: Schemas["Video"][]) =>
 export const addVideo = (projectId: number, body: Schemas["NewVideo"]) =>
   unwrap(api.POST("/api/v1/projects/{project_id}/videos", { params: inProject(projectId), body }));
 
-export function useChangeVideo(videoId: number) {
-  return useMutation({
-    mutationFn: (body: Schemas["VideoChanges"]) =>
-      unwrap(api.PATCH("/api/v1/videos/{video_id}", { params: ofVideo(videoId), body })),
-    onSuccess: useRefreshProject(),
-  });
-}
-
-export const useErasurePreview = (videoId: number) =>
-  useQuery({
-    // Not under the project, whose refresh would ask again for a video that is gone.
-    queryKey: ["erasure", videoId],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/videos/{video_id}/erasure", { params: ofVideo(videoId) })),
-    gcTime: 0,
-  });
-
-export function useDeleteVideo(videoId: number, onErased: (erasure: Schemas["Erasure"]) => void) {
-  const refresh = useRefreshProject();
-  return useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/v1/videos/{video_id}", { params: ofVideo(videoId) })),
-    onSuccess: (erasure) => {
-      onErased(erasure);
-      return refresh();
-    },
-  });
-}
-
 export function useRetryVideo(videoId: number) {
   return useMutation({
     mutationFn: () =>

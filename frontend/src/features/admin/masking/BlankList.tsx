@@ -1,27 +1,37 @@
-import { Anchor, CloseButton, Group, NumberInput } from "@mantine/core";
+import { Anchor, CloseButton, Group } from "@mantine/core";
+
+import { NumberField } from "@/shared/forms/NumberField";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { Section } from "@/shared/Page";
-import type { Blank, Draft } from "./useDraft";
-import type { Viewer } from "./Workbench";
 
-export function BlankList({ draft, viewer }: { draft: Draft; viewer: Viewer }) {
+import { type Blank, endedAt, faultsOf, startedAt } from "./blanks";
+import type { Viewer } from "./MaskEditor";
+
+interface Props {
+  blanks: Blank[];
+  viewer: Viewer;
+  onChange: (blanks: Blank[]) => void;
+}
+
+export function BlankList({ blanks, viewer, onChange }: Props) {
+  const { frame, frames } = viewer;
   return (
     <Section title="Blanks" description="Wholly black, as when the camera is out of the body.">
-      {draft.mask.blanks.map((blank, place) => (
+      {blanks.map((blank, place) => (
         <BlankRow
           key={place}
           name={`blank ${place + 1}`}
           blank={blank}
           viewer={viewer}
-          onChange={(changes) => draft.onBlanks.setItem(place, { ...blank, ...changes })}
-          onRemove={() => draft.onBlanks.remove(place)}
+          onChange={(changes) => onChange(blanks.with(place, { ...blank, ...changes }))}
+          onRemove={() => onChange(blanks.toSpliced(place, 1))}
         />
       ))}
       <Group gap={4}>
-        <KeyButton shortcut="I" onClick={() => draft.startBlank(viewer.frame)}>
+        <KeyButton shortcut="I" onClick={() => onChange(startedAt(blanks, frame, frames))}>
           From here
         </KeyButton>
-        <KeyButton shortcut="O" onClick={() => draft.endBlank(viewer.frame)}>
+        <KeyButton shortcut="O" onClick={() => onChange(endedAt(blanks, frame))}>
           Up to here
         </KeyButton>
       </Group>
@@ -38,29 +48,34 @@ interface RowProps {
 }
 
 function BlankRow({ name, blank, viewer, onChange, onRemove }: RowProps) {
-  const end = (which: string, frame: number, onType: (frame: number) => void) => (
-    <NumberInput
+  const { first, last } = faultsOf(blank, viewer.frames);
+  const end = (
+    which: string,
+    frame: number,
+    fault: string | null,
+    onType: (frame: number) => void,
+  ) => (
+    <NumberField
       aria-label={`${which} frame of ${name}`}
       size="xs"
       flex={1}
-      allowDecimal={false}
-      allowNegative={false}
-      max={viewer.frames - 1}
-      error={blank.start_frame >= blank.end_frame}
+      error={fault}
       value={frame}
-      onChange={(typed) => onType(Number(typed))}
-      inputWrapperOrder={["input", "description"]}
+      onChange={onType}
+      inputWrapperOrder={["input", "description", "error"]}
       description={
-        <Anchor component="button" size="xs" onClick={() => viewer.seek(frame)}>
-          {which} frame{viewer.clockAt && `, ${viewer.clockAt(frame)}`}
-        </Anchor>
+        !fault && (
+          <Anchor component="button" size="xs" onClick={() => viewer.seek(frame)}>
+            {which} frame{viewer.clockAt && `, ${viewer.clockAt(frame)}`}
+          </Anchor>
+        )
       }
     />
   );
   return (
     <Group gap="xs" wrap="nowrap" align="start">
-      {end("First", blank.start_frame, (frame) => onChange({ start_frame: frame }))}
-      {end("Last", blank.end_frame - 1, (frame) => onChange({ end_frame: frame + 1 }))}
+      {end("First", blank.start_frame, first, (frame) => onChange({ start_frame: frame }))}
+      {end("Last", blank.end_frame - 1, last, (frame) => onChange({ end_frame: frame + 1 }))}
       <CloseButton aria-label={`Remove ${name}`} onClick={onRemove} />
     </Group>
   );

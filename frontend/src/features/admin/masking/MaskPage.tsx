@@ -1,37 +1,58 @@
 import { clamp } from "@mantine/hooks";
 import { useState } from "react";
+import { useParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { mediaOf, stillUrl } from "@/api/media";
 import { capitalised, clock } from "@/shared/format";
-import { type MaskProps as Props, useKind } from "@/shared/kinds";
+import { useKind } from "@/shared/kinds";
+import { LeavingWarning } from "@/shared/LeavingWarning";
 import { Loaded } from "@/shared/Loaded";
+import { useMasks } from "@/shared/news/useNews";
 import { useFootage } from "@/shared/player/useFootage";
 import { usePlayer } from "@/shared/player/usePlayer";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 
 import { useFrameTimes, useMask } from "./api";
-import { Workbench } from "./Workbench";
+import { type EditorProps, MaskEditor } from "./MaskEditor";
+import { useMaskDraft } from "./useMaskDraft";
+
+type Props = EditorProps & { video: Schemas["Video"] };
 
 export function MaskPage() {
-  return <RoutedVideo>{(video) => <Pictured video={video} />}</RoutedVideo>;
-}
-
-function Pictured({ video }: Pick<Props, "video">) {
-  const Viewer = useKind().videos.isPlayable ? Playable : Stills;
+  const videoId = Number(useParams().videoId);
   return (
-    <Loaded query={useMask(video)}>{(saved) => <Viewer video={video} saved={saved} />}</Loaded>
+    <Loaded query={useMask(videoId)}>
+      {(saved) => <DraftedMask key={videoId} videoId={videoId} saved={saved} />}
+    </Loaded>
   );
 }
 
-function Stills({ video, saved }: Props) {
+/** The draft outlives the pictures, which go when a colleague saves a mask. */
+function DraftedMask({ videoId, saved }: Pick<Props, "saved"> & { videoId: number }) {
+  const draft = useMaskDraft(videoId, saved);
+  const Viewer = useKind().videos.isPlayable ? Playable : Stills;
+  const isErased = useMasks()[videoId] === "erased";
+  return (
+    <>
+      <RoutedVideo>{(video) => <Viewer video={video} saved={saved} draft={draft} />}</RoutedVideo>
+      {draft.isChanged && !isErased && (
+        <LeavingWarning title="Discard the changes?" action="Discard and leave">
+          This mask has changes that are not saved.
+        </LeavingWarning>
+      )}
+    </>
+  );
+}
+
+function Stills({ video, ...editor }: Props) {
   const [frame, setFrame] = useState(0);
   const frames = video.frames ?? 0;
   const seek = (wanted: number) => setFrame(clamp(wanted, 0, frames - 1));
   return (
-    <Workbench viewer={{ video, frames, frame, seek }} saved={saved}>
+    <MaskEditor viewer={{ video, frames, frame, seek }} {...editor}>
       <img src={stillUrl(mediaOf(video), frame)} alt={`Frame ${frame}`} />
-    </Workbench>
+    </MaskEditor>
   );
 }
 
@@ -43,7 +64,7 @@ function Playable(props: Props) {
   );
 }
 
-function Playing({ video, saved, frameTimes }: Props & { frameTimes: Schemas["FrameTimes"] }) {
+function Playing({ video, frameTimes, ...editor }: Props & { frameTimes: Schemas["FrameTimes"] }) {
   const footage = useFootage(video, frameTimes);
   const [videoRef, player] = usePlayer(footage);
   const viewer = {
@@ -55,9 +76,9 @@ function Playing({ video, saved, frameTimes }: Props & { frameTimes: Schemas["Fr
     playback: player,
   };
   return (
-    <Workbench viewer={viewer} saved={saved}>
+    <MaskEditor viewer={viewer} {...editor}>
       <video ref={videoRef} aria-label={capitalised(useKind().nouns.video)} muted playsInline />
       {player.hasFailed && <p role="alert">The video could not be loaded. Reload the page.</p>}
-    </Workbench>
+    </MaskEditor>
   );
 }

@@ -1,14 +1,15 @@
 import { CloseButton, Group, Text } from "@mantine/core";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { Section } from "@/shared/Page";
-import type { Draft } from "./useDraft";
-import type { Viewer } from "./Workbench";
+import type { Viewer } from "./MaskEditor";
+import { NEW_REGION } from "./regions";
+import type { RegionsProps } from "./Regions";
 
-export function RegionList({ draft, video }: Pick<Viewer, "video"> & { draft: Draft }) {
+export function RegionList({ regions, onChange, video }: RegionsProps & Pick<Viewer, "video">) {
   const [width, height] = [video.width ?? 0, video.height ?? 0];
   return (
     <Section title="Regions" description="Black in every frame. Drag over a name to cover it.">
-      {draft.mask.regions.map(({ left, top, right, bottom }, place) => (
+      {regions.map(({ left, top, right, bottom }, place) => (
         <Group key={place} gap="xs" wrap="nowrap">
           <Text size="sm">Region {place + 1}</Text>
           <Text size="sm" c="dimmed" flex={1}>
@@ -16,16 +17,16 @@ export function RegionList({ draft, video }: Pick<Viewer, "video"> & { draft: Dr
           </Text>
           <CloseButton
             aria-label={`Remove region ${place + 1}`}
-            onClick={() => draft.onRegions.remove(place)}
+            onClick={() => onChange(regions.toSpliced(place, 1))}
           />
         </Group>
       ))}
       <Group>
-        <KeyButton shortcut="R" onClick={draft.addRegion}>
+        <KeyButton shortcut="R" onClick={() => onChange([...regions, NEW_REGION])}>
           Add a region
         </KeyButton>
       </Group>
-      {draft.mask.regions.length > 0 && (
+      {regions.length > 0 && (
         <Text size="xs" c="dimmed">
           Drag a region to move it, or a corner to resize it.
         </Text>

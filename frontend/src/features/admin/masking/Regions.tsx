@@ -11,7 +11,6 @@ import {
   type Region,
   resized,
 } from "./regions";
-import type { Draft } from "./useDraft";
 
 const KEY_STEP = 0.005;
 const ARROWS: Record<string, Point> = {
@@ -30,18 +29,23 @@ interface Drag {
   region: Region;
 }
 
+export interface RegionsProps {
+  regions: Region[];
+  onChange: (regions: Region[]) => void;
+}
+
 /** Lies over the picture, where regions are drawn, moved and resized. */
-export function Regions({ draft: { mask, onRegions } }: { draft: Draft }) {
+export function Regions({ regions, onChange }: RegionsProps) {
   const surface = useRef<HTMLDivElement>(null);
   const [drag, setDrag] = useState<Drag | null>(null);
-  const shown = drag ? mask.regions.toSpliced(drag.place, 1, drag.region) : mask.regions;
+  const shown = drag ? regions.toSpliced(drag.place, 1, drag.region) : regions;
 
-  const count = useRef(mask.regions.length);
+  const count = useRef(regions.length);
   useEffect(() => {
-    const isAdded = mask.regions.length > count.current;
-    count.current = mask.regions.length;
+    const isAdded = regions.length > count.current;
+    count.current = regions.length;
     if (isAdded) (surface.current!.lastElementChild as HTMLElement).focus();
-  }, [mask.regions.length]);
+  }, [regions.length]);
 
   function pointOf({ clientX, clientY }: PointerEvent): Point {
     const { left, top, width, height } = surface.current!.getBoundingClientRect();
@@ -53,18 +57,18 @@ export function Regions({ draft: { mask, onRegions } }: { draft: Draft }) {
     event.stopPropagation();
     surface.current!.setPointerCapture(event.pointerId);
     const from = pointOf(event);
-    setDrag({ place, from, follow, region: mask.regions[place] ?? between(from, from) });
+    setDrag({ place, from, follow, region: regions[place] ?? between(from, from) });
   }
 
   function finish() {
-    if (drag && hasArea(drag.region)) onRegions.setState(shown);
+    if (drag && hasArea(drag.region)) onChange(shown);
     setDrag(null);
   }
 
   function onKey(event: KeyboardEvent<HTMLElement>, place: number, region: Region) {
     const step = ARROWS[event.key];
-    if (step) onRegions.setItem(place, (event.shiftKey ? resized : moved)(region, step));
-    else if (["Delete", "Backspace"].includes(event.key)) onRegions.remove(place);
+    if (step) onChange(regions.with(place, (event.shiftKey ? resized : moved)(region, step)));
+    else if (["Delete", "Backspace"].includes(event.key)) onChange(regions.toSpliced(place, 1));
     else if (event.key !== "Escape") return;
     if (!step) event.currentTarget.blur();
     event.preventDefault();
@@ -76,7 +80,7 @@ export function Regions({ draft: { mask, onRegions } }: { draft: Draft }) {
       role="group"
       aria-label="Picture"
       className={classes.surface}
-      onPointerDown={(event) => start(event, mask.regions.length, drawn)}
+      onPointerDown={(event) => start(event, regions.length, drawn)}
       onPointerMove={(event) =>
         drag && setDrag({ ...drag, region: drag.follow(drag.from, pointOf(event)) })
       }

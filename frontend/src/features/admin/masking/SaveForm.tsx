@@ -1,44 +1,36 @@
 import { Alert, Button, List, Stack, Text } from "@mantine/core";
-import { useEffect } from "react";
 
-import type { Schemas } from "@/api/client";
 import { DialogActions } from "@/shared/DialogButton";
-import { useKind } from "@/shared/kinds";
-import { Refusal } from "@/shared/Refusal";
+import { type MaskProps, useKind } from "@/shared/kinds";
 
-import { useMask, useSaveMask } from "./api";
+import type { MaskDraft } from "./useMaskDraft";
 
-interface Props {
-  video: Schemas["Video"];
-  mask: Schemas["NewMask"];
+interface Props extends MaskProps {
+  draft: MaskDraft;
   onClose: () => void;
 }
 
 /** Says what saving will set off, as things stand now. */
-export function SaveForm({ video, mask, onClose }: Props) {
-  const save = useSaveMask(video.id);
-  const { data: saved, refetch } = useMask(video);
-  useEffect(() => void refetch(), [refetch]);
+export function SaveForm({ video, saved, draft, onClose }: Props) {
   const { work, Warnings } = useKind().masking;
   return (
-    <Stack>
+    <Stack style={{ overflowWrap: "anywhere" }}>
       <List size="sm" spacing={4}>
         <List.Item>Nobody can watch “{video.name}” until its pictures are made again.</List.Item>
         <List.Item>{work} stay as they are. Blanked frames are not trained on.</List.Item>
         <List.Item>Earlier models keep what they learned, until you run a new round.</List.Item>
       </List>
-      {saved?.stops_round && (
+      {saved.stops_round && (
         <Alert color="yellow">
           This cancels the round that is under way. Start it again when the pictures are back.
         </Alert>
       )}
-      {saved && Warnings && <Warnings video={video} saved={saved} />}
-      <Refusal error={save.error} />
+      {Warnings && <Warnings video={video} saved={saved} />}
       <DialogActions onCancel={onClose}>
         <Button
           data-autofocus
-          loading={save.isPending}
-          onClick={() => save.mutate(mask, { onSuccess: onClose })}
+          loading={draft.isSaving}
+          onClick={() => draft.save({ onSettled: onClose })}
         >
           Save and apply
         </Button>

@@ -1,12 +1,14 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "@/api/client";
-import { useRefreshProject } from "@/shared/project";
+import { useProject } from "@/shared/project";
 import { ofVideo } from "@/shared/videos/api";
 
-export function useMask({ id, mask_revision }: Schemas["Video"]) {
+export function useMask(videoId: number) {
   return useQuery({
-    queryKey: ["mask", id, mask_revision],
-    queryFn: () => unwrap(api.GET("/api/v1/videos/{video_id}/mask", { params: ofVideo(id) })),
+    queryKey: ["projects", useProject().id, "videos", videoId, "mask"],
+    queryFn: () => unwrap(api.GET("/api/v1/videos/{video_id}/mask", { params: ofVideo(videoId) })),
+    // It also says what saving would stop: a round, or a review.
+    meta: { news: ["changed", "job", "masked", "taken"], videoId },
     gcTime: 0,
   });
 }
@@ -20,10 +22,7 @@ export function useFrameTimes(videoId: number) {
   });
 }
 
-export function useSaveMask(videoId: number) {
-  return useMutation({
-    mutationFn: (body: Schemas["NewMask"]) =>
-      unwrap(api.PUT("/api/v1/videos/{video_id}/mask", { params: ofVideo(videoId), body })),
-    onSuccess: useRefreshProject(),
-  });
+export function saveMask(videoId: number, body: Schemas["NewMask"], revision: number) {
+  const params = { ...ofVideo(videoId), query: { revision } };
+  return unwrap(api.PUT("/api/v1/videos/{video_id}/mask", { params, body }));
 }

@@ -28,7 +28,12 @@ export function PeoplePage() {
     >
       <Loaded query={users}>
         {(people) => (
-          <Table>
+          <Table layout="fixed" style={{ overflowWrap: "anywhere" }}>
+            <colgroup>
+              {["35%", "27%", "14%", "16%", "8%"].map((width) => (
+                <col key={width} style={{ width }} />
+              ))}
+            </colgroup>
             <TableHead columns={["Name", "Username", "Role", "Account"]} hasActions />
             <Table.Tbody>
               {people.map((person) => (
@@ -37,7 +42,7 @@ export function PeoplePage() {
                   <Table.Td>{person.username}</Table.Td>
                   <Table.Td>{ROLE_NAMES[person.role]}</Table.Td>
                   <Table.Td>
-                    <Standing person={person} />
+                    <AccountState person={person} />
                   </Table.Td>
                   <Table.Td ta="right">
                     <PersonMenu person={person} />
@@ -52,7 +57,7 @@ export function PeoplePage() {
   );
 }
 
-function Standing({ person }: { person: Schemas["User"] }) {
+function AccountState({ person }: { person: Schemas["User"] }) {
   if (!person.active) return <Badge color="gray">Deactivated</Badge>;
   return person.has_password ? <Badge>Active</Badge> : <Badge color="yellow">Invited</Badge>;
 }

@@ -1,15 +1,20 @@
 import { ActionIcon, Button, Menu, Modal, Stack, Text, TextInput } from "@mantine/core";
-import { isNotEmpty, useForm } from "@mantine/form";
+import { isNotEmpty } from "@mantine/form";
 import { IconDots } from "@tabler/icons-react";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { DialogActions } from "@/shared/DialogButton";
+import { changesBetween } from "@/shared/forms/changes";
+import { DraftRefusal } from "@/shared/forms/DraftRefusal";
+import { useDraft } from "@/shared/forms/useDraft";
 import { notifyRefusal, Refusal } from "@/shared/Refusal";
 
-import { useChangeUser, useInvite } from "./api";
+import { changeUser, useInvite, useRefreshPeople, useSetActive } from "./api";
 import { OneTimeLink } from "./OneTimeLink";
 import { RoleInput } from "./RoleInput";
+
+const DIALOG = { size: 520, style: { overflowWrap: "anywhere" } } as const;
 
 interface Props {
   person: Schemas["User"];
@@ -19,7 +24,7 @@ interface Props {
 export function PersonMenu({ person }: Pick<Props, "person">) {
   const [dialog, setDialog] = useState<"edit" | "deactivate" | null>(null);
   const close = () => setDialog(null);
-  const change = useChangeUser(person.id);
+  const change = useSetActive(person);
   const invite = useInvite();
   return (
     <>
@@ -39,24 +44,24 @@ export function PersonMenu({ person }: Pick<Props, "person">) {
               </Menu.Item>
             </>
           ) : (
-            <Menu.Item onClick={() => change.mutate({ active: true }, { onError: notifyRefusal })}>
+            <Menu.Item onClick={() => change.mutate(true, { onError: notifyRefusal })}>
               Reactivate
             </Menu.Item>
           )}
         </Menu.Dropdown>
       </Menu>
-      <Modal opened={dialog === "edit"} onClose={close} title={`Edit ${person.name}`} size={520}>
+      <Modal opened={dialog === "edit"} onClose={close} title={`Edit ${person.name}`} {...DIALOG}>
         <PersonForm person={person} onClose={close} />
       </Modal>
       <Modal
         opened={dialog === "deactivate"}
         onClose={close}
         title={`Deactivate ${person.name}?`}
-        size={520}
+        {...DIALOG}
       >
         <Deactivation person={person} onClose={close} />
       </Modal>
-      <Modal opened={invite.isSuccess} onClose={invite.reset} title="New password link" size={520}>
+      <Modal opened={invite.isSuccess} onClose={invite.reset} title="New password link" {...DIALOG}>
         {invite.data && <OneTimeLink link={invite.data} onClose={invite.reset} />}
       </Modal>
     </>
@@ -64,22 +69,25 @@ export function PersonMenu({ person }: Pick<Props, "person">) {
 }
 
 function PersonForm({ person, onClose }: Props) {
-  const change = useChangeUser(person.id);
-  const form = useForm({
-    initialValues: { name: person.name, role: person.role },
-    validate: { name: isNotEmpty("Enter a name.") },
+  const draft = useDraft({
+    row: person,
+    valuesOf: ({ name, role }) => ({ name, role }),
+    rules: { name: isNotEmpty("Enter a name.") },
+    save: ({ before, values, revision }) =>
+      changeUser(person.id, changesBetween(before, values), revision),
+    refresh: useRefreshPeople(),
   });
   return (
-    <form onSubmit={form.onSubmit((changes) => change.mutate(changes, { onSuccess: onClose }))}>
+    <form onSubmit={draft.submit(() => draft.save({ onSuccess: onClose }))}>
       <Stack>
-        <TextInput label="Full name" data-autofocus {...form.getInputProps("name")} />
+        <TextInput label="Full name" data-autofocus {...draft.field("name")} />
         <RoleInput
           description="Assignments that the new role cannot do go back to the others."
-          {...form.getInputProps("role")}
+          {...draft.field("role")}
         />
-        <Refusal error={change.error} />
+        <DraftRefusal draft={draft} />
         <DialogActions onCancel={onClose}>
-          <Button type="submit" loading={change.isPending}>
+          <Button type="submit" loading={draft.isSaving}>
             Save
           </Button>
         </DialogActions>
@@ -89,7 +97,7 @@ function PersonForm({ person, onClose }: Props) {
 }
 
 function Deactivation({ person, onClose }: Props) {
-  const change = useChangeUser(person.id);
+  const change = useSetActive(person);
   return (
     <Stack>
       <Text size="sm">
@@ -104,7 +112,7 @@ function Deactivation({ person, onClose }: Props) {
         <Button
           color="red"
           loading={change.isPending}
-          onClick={() => change.mutate({ active: false }, { onSuccess: onClose })}
+          onClick={() => change.mutate(false, { onSuccess: onClose })}
         >
           Deactivate
         </Button>

@@ -20,13 +20,20 @@ export function useInvite() {
   });
 }
 
-export function useChangeUser(user_id: number) {
+export function changeUser(user_id: number, body: Schemas["UserChanges"], revision: number) {
+  const params = { path: { user_id }, query: { revision } };
+  return unwrap(api.PATCH("/api/v1/users/{user_id}", { params, body }));
+}
+
+/** Names and roles show in projects, in assignments and in one's own header. */
+export function useRefreshPeople() {
   const queryClient = useQueryClient();
-  const params = { path: { user_id } };
+  return () => queryClient.invalidateQueries();
+}
+
+export function useSetActive({ id, revision }: Schemas["User"]) {
   return useMutation({
-    mutationFn: (body: Schemas["UserChanges"]) =>
-      unwrap(api.PATCH("/api/v1/users/{user_id}", { params, body })),
-    // Names and roles show in projects, in assignments and in one's own header.
-    onSuccess: () => void queryClient.invalidateQueries(),
+    mutationFn: (active: boolean) => changeUser(id, { active }, revision),
+    onSettled: useRefreshPeople(),
   });
 }

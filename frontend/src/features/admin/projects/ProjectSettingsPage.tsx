@@ -1,21 +1,28 @@
 import { Button, Stack, TextInput } from "@mantine/core";
-import { isNotEmpty, useForm } from "@mantine/form";
+import { isNotEmpty } from "@mantine/form";
 
+import { changesBetween } from "@/shared/forms/changes";
+import { DraftRefusal } from "@/shared/forms/DraftRefusal";
+import { UnsavedGuard } from "@/shared/forms/UnsavedGuard";
+import { useDraft } from "@/shared/forms/useDraft";
 import { useKind } from "@/shared/kinds";
 import { Page, Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
-import { Refusal } from "@/shared/Refusal";
+import { useProject, useRefreshProject } from "@/shared/project";
 
-import { useChangeProject } from "./api";
+import { changeProject } from "./api";
 import { MembersInput } from "./MembersInput";
+
+const STICKY = { pos: "sticky", bottom: 16 } as const;
 
 export function ProjectSettingsPage() {
   const project = useProject();
   const { describe, Vocabulary } = useKind().settings;
   return (
     <Page narrow title="Settings" description={describe?.(project)}>
-      <ProjectForm />
-      <Vocabulary />
+      <UnsavedGuard>
+        <ProjectForm />
+        <Vocabulary />
+      </UnsavedGuard>
     </Page>
   );
 }
@@ -23,47 +30,41 @@ export function ProjectSettingsPage() {
 function ProjectForm() {
   const project = useProject();
   const part = useKind().settings.form;
-  const change = useChangeProject();
-  const form = useForm({
-    initialValues: {
-      name: project.name,
-      member_ids: project.members.map((member) => member.id),
-      ...part?.initialValues(project),
-    },
-    validate: { name: isNotEmpty("Name the project."), ...part?.rules },
+  const toRequest = (values: { name: string; member_ids: number[] }) => ({
+    name: values.name,
+    member_ids: values.member_ids,
+    ...part?.toRequest(values),
   });
-  const save = form.onSubmit(
-    (values) =>
-      change.mutate(
-        { name: values.name, member_ids: values.member_ids, ...part?.toRequest(values) },
-        { onSuccess: () => form.resetDirty(values) },
-      ),
-    (errors) => form.getInputNode(Object.keys(errors)[0] ?? "")?.focus(),
-  );
+  const draft = useDraft({
+    row: project,
+    valuesOf: (row) => ({
+      name: row.name,
+      member_ids: row.members.map((member) => member.id),
+      ...part?.initialValues(row),
+    }),
+    rules: { name: isNotEmpty("Name the project."), ...part?.rules },
+    save: ({ before, values, revision }) =>
+      changeProject(project.id, changesBetween(toRequest(before), toRequest(values)), revision),
+    refresh: useRefreshProject(),
+  });
   return (
-    <form onSubmit={save}>
+    <form onSubmit={draft.submit()}>
       <Stack>
         <Section title="Project">
-          <TextInput label="Project name" {...form.getInputProps("name")} />
+          <TextInput label="Project name" {...draft.field("name")} />
           <MembersInput
-            value={form.values.member_ids}
-            onChange={(ids) => form.setFieldValue("member_ids", ids)}
+            value={draft.values.member_ids}
+            onChange={(member_ids) => draft.set({ member_ids })}
           />
         </Section>
-        {part && <part.Fields values={form.values} field={form.getInputProps} />}
-        <Refusal error={change.error} />
-        <Button
-          type="submit"
-          ml="auto"
-          mr="md"
-          // The form is taller than the window, and a change must not look saved.
-          pos={form.isDirty() ? "sticky" : undefined}
-          bottom={form.isDirty() ? 16 : undefined}
-          disabled={!form.isDirty()}
-          loading={change.isPending}
-        >
-          {change.isSuccess && !form.isDirty() ? "Saved" : "Save changes"}
-        </Button>
+        {part && <part.Fields values={draft.values} field={draft.field} />}
+        {/* The form is taller than the window, and a change must not look saved. */}
+        <Stack gap="xs" ml="auto" mr="md" maw={520} {...(draft.isChanged && STICKY)}>
+          <DraftRefusal draft={draft} />
+          <Button type="submit" ml="auto" disabled={!draft.isChanged} loading={draft.isSaving}>
+            {draft.isSaved ? "Saved" : "Save changes"}
+          </Button>
+        </Stack>
       </Stack>
     </form>
   );

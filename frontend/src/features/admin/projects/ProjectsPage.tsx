@@ -52,7 +52,7 @@ function ProjectCard({ project }: { project: Schemas["Project"] }) {
         <ThemeIcon variant="light" size={44}>
           <Icon />
         </ThemeIcon>
-        <div>
+        <div style={{ overflowWrap: "anywhere" }}>
           <Text fw={600} lineClamp={2}>
             {project.name}
           </Text>

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { inProject, useProject, useRefreshProject, projectsQuery } from "@/shared/project";
+import { inProject, projectsQuery } from "@/shared/project";
 
 export function useProjects() {
   return useQuery(projectsQuery);
@@ -13,11 +13,11 @@ export function useCreateProject() {
   });
 }
 
-export function useChangeProject() {
-  const params = inProject(useProject().id);
-  return useMutation({
-    mutationFn: (body: Schemas["ProjectChanges"]) =>
-      unwrap(api.PATCH("/api/v1/projects/{project_id}", { params, body })),
-    onSuccess: useRefreshProject(),
-  });
+export function changeProject(
+  projectId: number,
+  body: Schemas["ProjectChanges"],
+  revision: number,
+) {
+  const params = { ...inProject(projectId), query: { revision } };
+  return unwrap(api.PATCH("/api/v1/projects/{project_id}", { params, body }));
 }

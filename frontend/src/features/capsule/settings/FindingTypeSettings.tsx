@@ -1,18 +1,27 @@
 import { Button, Checkbox, Divider, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
-import { isNotEmpty, useForm } from "@mantine/form";
+import { isNotEmpty } from "@mantine/form";
 
 import type { Schemas } from "@/api/client";
+import { DraftRefusal } from "@/shared/forms/DraftRefusal";
+import { useDraft } from "@/shared/forms/useDraft";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
-import { Refusal } from "@/shared/Refusal";
+import { useProject, useRefreshProject } from "@/shared/project";
 
-import { useSaveFindingType } from "./api";
+import { addFindingType, changeFindingType } from "./api";
 
 const KINDS: Record<Schemas["FindingType"]["kind"], string> = {
   lesion: "Lesion",
   landmark: "Landmark",
   normal: "Normal",
   not_assessable: "Not assessable",
+};
+
+const UNNAMED: Schemas["FindingType"] = {
+  id: 0,
+  revision: 0,
+  name: "",
+  kind: "lesion",
+  retired: false,
 };
 
 export function FindingTypeSettings() {
@@ -34,49 +43,51 @@ export function FindingTypeSettings() {
 
 /** Edits `type`, or adds one. */
 function TypeForm({ type }: { type?: Schemas["FindingType"] }) {
-  const save = useSaveFindingType(type?.id);
-  const { name = "", kind = "lesion", retired = false } = type ?? {};
-  const form = useForm({
-    initialValues: { name, kind, retired },
-    validate: { name: isNotEmpty("Name the type.") },
+  const project = useProject();
+  const draft = useDraft({
+    row: type ?? UNNAMED,
+    valuesOf: ({ name, kind, retired }) => ({ name, kind, retired }),
+    rules: { name: isNotEmpty("Name the type.") },
+    save: ({ values, revision }) =>
+      type
+        ? changeFindingType(project.id, type.id, values, revision)
+        : addFindingType(project.id, values),
+    refresh: useRefreshProject(),
   });
-  const submit = form.onSubmit((values) =>
-    save.mutate(values, { onSuccess: () => (type ? form.resetDirty(values) : form.reset()) }),
-  );
   return (
-    <form aria-label={type?.name ?? "New type"} onSubmit={submit}>
+    <form aria-label={type?.name ?? "New type"} onSubmit={draft.submit()}>
       <Stack gap="xs">
         <Group gap="sm" align="start" wrap="nowrap">
           <TextInput
             aria-label="Name"
             placeholder={type ? undefined : "Another type"}
             flex={1}
-            {...form.getInputProps("name")}
+            {...draft.field("name")}
           />
           <NativeSelect
             aria-label="Kind"
             w={160}
             data={Object.entries(KINDS).map(([value, label]) => ({ value, label }))}
-            {...form.getInputProps("kind")}
+            {...draft.field("kind")}
           />
           {type && (
             <Checkbox
               label="Retired"
               w={88}
               mt={8}
-              {...form.getInputProps("retired", { type: "checkbox" })}
+              {...draft.field("retired", { type: "checkbox" })}
             />
           )}
           <Button
             type="submit"
             w={type ? 80 : 180}
-            disabled={!form.isDirty()}
-            loading={save.isPending}
+            disabled={!draft.isChanged}
+            loading={draft.isSaving}
           >
             {type ? "Save" : "Add type"}
           </Button>
         </Group>
-        <Refusal error={save.error} />
+        <DraftRefusal draft={draft} />
       </Stack>
     </form>
   );

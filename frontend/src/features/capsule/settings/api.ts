@@ -1,21 +1,19 @@
-import { useMutation } from "@tanstack/react-query";
-
 import { api, type Schemas, unwrap } from "@/api/client";
-import { inProject, useProject, useRefreshProject } from "@/shared/project";
+import { inProject } from "@/shared/project";
 
-/** Changes the type with this id, or adds one. */
-export function useSaveFindingType(type_id?: number) {
-  const params = inProject(useProject().id);
-  return useMutation({
-    mutationFn: (body: Schemas["NewFindingType"]) =>
-      unwrap(
-        type_id
-          ? api.PUT("/api/v1/projects/{project_id}/finding-types/{type_id}", {
-              params: { path: { ...params.path, type_id } },
-              body,
-            })
-          : api.POST("/api/v1/projects/{project_id}/finding-types", { params, body }),
-      ),
-    onSuccess: useRefreshProject(),
-  });
+type NewType = Schemas["NewFindingType"];
+
+export async function addFindingType(projectId: number, body: NewType): Promise<void> {
+  const params = inProject(projectId);
+  await unwrap(api.POST("/api/v1/projects/{project_id}/finding-types", { params, body }));
+}
+
+export function changeFindingType(
+  project_id: number,
+  type_id: number,
+  body: NewType,
+  revision: number,
+) {
+  const params = { path: { project_id, type_id }, query: { revision } };
+  return unwrap(api.PUT("/api/v1/projects/{project_id}/finding-types/{type_id}", { params, body }));
 }

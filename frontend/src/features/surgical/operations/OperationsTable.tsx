@@ -7,11 +7,10 @@ import type { Schemas } from "@/api/client";
 import { editorPath } from "@/features/surgical/paths";
 import { percent, plural } from "@/shared/format";
 import { Name } from "@/shared/Name";
-import { notifyRefusal } from "@/shared/Refusal";
 import { useIsAdmin } from "@/shared/session";
 import { TableHead } from "@/shared/TableHead";
-import { useChangeVideo } from "@/shared/videos/api";
 import { AssigneeSelect } from "@/shared/videos/AssigneeSelect";
+import { useChangeVideo } from "@/shared/videos/changes";
 import { NotReady } from "@/shared/videos/NotReady";
 import { SplitSelect } from "@/shared/videos/SplitSelect";
 import { VideoMenu } from "@/shared/videos/VideoMenu";
@@ -95,13 +94,13 @@ function Row({ video, summary }: { video: Video; summary?: Summary }) {
 }
 
 function SurgeonSelect({ video }: { video: Video }) {
-  const change = useChangeVideo(video.id);
+  const change = useChangeVideo(video);
   return (
     <AssigneeSelect
       video={video}
       among="surgeon"
       disabled={change.isPending}
-      onAssign={(assignee_id) => change.mutate({ assignee_id }, { onError: notifyRefusal })}
+      onAssign={(assignee_id) => change.mutate({ assignee_id })}
     />
   );
 }

@@ -8,59 +8,63 @@ import {
   Textarea,
   TextInput,
 } from "@mantine/core";
-import { isNotEmpty, matches, useForm } from "@mantine/form";
+import { isNotEmpty, matches } from "@mantine/form";
+import { useState } from "react";
 
 import { DialogActions } from "@/shared/DialogButton";
+import { DraftRefusal } from "@/shared/forms/DraftRefusal";
+import { useDraft } from "@/shared/forms/useDraft";
 import { ownPhases } from "@/shared/phases";
-import { useProject } from "@/shared/project";
-import { Refusal } from "@/shared/Refusal";
+import { useProject, useRefreshProject } from "@/shared/project";
 
-import { useAddPhase } from "./api";
+import { addPhase } from "./api";
 import { freeKey, optionsOf } from "./phaseOptions";
 import { PhasesChanged } from "./Recheck";
 
 export function AddPhaseForm({ onClose }: { onClose: () => void }) {
-  const { phases } = useProject();
-  const add = useAddPhase();
+  const { id, phases, phases_revision } = useProject();
+  const [summary, setSummary] = useState("");
   const places = [
     { value: "", label: "First" },
     ...optionsOf(ownPhases(phases)).map(({ value, label }) => ({ value, label: `After ${label}` })),
   ];
-  const form = useForm({
-    initialValues: {
+  const draft = useDraft({
+    row: { revision: phases_revision },
+    valuesOf: () => ({
       name: "",
       key: freeKey(phases) ?? "",
       definition: "",
       after: places.at(-1)?.value,
       takenFrom: [] as string[],
-    },
-    validate: {
+    }),
+    rules: {
       name: isNotEmpty("Name the phase."),
       key: matches(/^[0-9a-z]$/i, "A letter or digit."),
     },
+    async save({ values: { after, takenFrom, ...phase }, revision }) {
+      const place = {
+        after_phase_id: Number(after) || null,
+        taken_from_ids: takenFrom.map(Number),
+      };
+      const added = await addPhase(id, { ...phase, ...place }, revision);
+      setSummary(`“${added.name}” was added.`);
+    },
+    refresh: useRefreshProject(),
   });
-  if (add.data)
-    return <PhasesChanged summary={`“${add.data.name}” was added.`} onClose={onClose} />;
-  const submit = form.onSubmit(({ after, takenFrom, ...phase }) =>
-    add.mutate({
-      ...phase,
-      after_phase_id: after ? Number(after) : null,
-      taken_from_ids: takenFrom.map(Number),
-    }),
-  );
+  if (summary && !draft.isSaving) return <PhasesChanged summary={summary} onClose={onClose} />;
   return (
-    <form onSubmit={submit}>
-      <Stack>
+    <form onSubmit={draft.submit()}>
+      <Stack style={{ overflowWrap: "anywhere" }}>
         <Group align="start">
-          <TextInput label="Name" flex={1} data-autofocus {...form.getInputProps("name")} />
-          <TextInput label="Key" w={100} maxLength={1} {...form.getInputProps("key")} />
+          <TextInput label="Name" flex={1} data-autofocus {...draft.field("name")} />
+          <TextInput label="Key" w={100} maxLength={1} {...draft.field("key")} />
         </Group>
-        <Textarea label="Where it starts" autosize {...form.getInputProps("definition")} />
-        <NativeSelect label="Place in the list" data={places} {...form.getInputProps("after")} />
+        <Textarea label="Where it starts" autosize {...draft.field("definition")} />
+        <NativeSelect label="Place in the list" data={places} {...draft.field("after")} />
         <Checkbox.Group
           label="Labelled so far as"
           description="Labels of these phases will need another look. Tick none if it has not occurred yet."
-          {...form.getInputProps("takenFrom")}
+          {...draft.field("takenFrom")}
         >
           <SimpleGrid cols={2} spacing="xs" mt="xs">
             {optionsOf(phases).map((option) => (
@@ -68,9 +72,9 @@ export function AddPhaseForm({ onClose }: { onClose: () => void }) {
             ))}
           </SimpleGrid>
         </Checkbox.Group>
-        <Refusal error={add.error} />
+        <DraftRefusal draft={draft} />
         <DialogActions onCancel={onClose}>
-          <Button type="submit" loading={add.isPending}>
+          <Button type="submit" loading={draft.isSaving}>
             Add phase
           </Button>
         </DialogActions>

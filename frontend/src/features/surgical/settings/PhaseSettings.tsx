@@ -1,14 +1,14 @@
 import { Alert, Button, Group, Stack } from "@mantine/core";
-import { useForm } from "@mantine/form";
 
 import type { Schemas } from "@/api/client";
 import { DialogButton } from "@/shared/DialogButton";
+import { DraftRefusal } from "@/shared/forms/DraftRefusal";
+import { useDraft } from "@/shared/forms/useDraft";
 import { Section } from "@/shared/Page";
-import { useProject } from "@/shared/project";
-import { Refusal } from "@/shared/Refusal";
+import { useProject, useRefreshProject } from "@/shared/project";
 
 import { AddPhaseForm } from "./AddPhaseForm";
-import { useChangePhase, useOperationsToRecheck } from "./api";
+import { changePhase, useOperationsToRecheck } from "./api";
 import { MergePhasesForm } from "./MergePhasesForm";
 import { PhaseFields, PhaseHeadings } from "./PhaseFields";
 import { RecheckList } from "./Recheck";
@@ -42,32 +42,32 @@ export function PhaseSettings() {
 }
 
 function PhaseForm({ phase, number }: { phase: Schemas["Phase"]; number: number }) {
-  const change = useChangePhase(phase.id);
-  const form = useForm<Schemas["NewPhase-Input"]>({
-    initialValues: { name: phase.name, key: phase.key, definition: phase.definition },
+  const project = useProject();
+  const draft = useDraft({
+    row: phase,
+    valuesOf: ({ name, key, definition }) => ({ name, key, definition }),
+    save: ({ values, revision }) => changePhase(project.id, phase.id, values, revision),
+    refresh: useRefreshProject(),
   });
-  const save = form.onSubmit((values) =>
-    change.mutate(values, { onSuccess: () => form.resetDirty(values) }),
-  );
   return (
-    <form onSubmit={save}>
+    <form onSubmit={draft.submit()}>
       <Stack gap="xs">
         <PhaseFields
           number={number}
-          phase={form.values}
-          onChange={form.setValues}
+          phase={draft.values}
+          onChange={draft.set}
           action={
             <Button
               type="submit"
               aria-label={`Save phase ${number}`}
-              disabled={!form.isDirty()}
-              loading={change.isPending}
+              disabled={!draft.isChanged}
+              loading={draft.isSaving}
             >
               Save
             </Button>
           }
         />
-        <Refusal error={change.error} />
+        <DraftRefusal draft={draft} />
       </Stack>
     </form>
   );

@@ -1,7 +1,8 @@
-import { Checkbox, MultiSelect, NumberInput, Radio, SimpleGrid, Stack } from "@mantine/core";
+import { Checkbox, MultiSelect, Radio, SimpleGrid, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 
 import { STRATEGIES } from "@/features/surgical/strategies";
+import { NumberField } from "@/shared/forms/NumberField";
 import type { FieldsProps } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
 import { usersQuery } from "@/shared/users";
@@ -30,11 +31,10 @@ export function QuestionSections({ values, field }: FieldsProps<QuestionValues>)
             ))}
           </Stack>
         </Radio.Group>
-        <NumberInput
+        <NumberField
           label="Opening clips"
           description="Queued for each new operation, without waiting for a round."
           styles={{ wrapper: { width: 120 } }}
-          allowDecimal={false}
           disabled={values.strategy === "boundary" && !field("opening_clips").error}
           {...field("opening_clips")}
         />
@@ -46,12 +46,11 @@ export function QuestionSections({ values, field }: FieldsProps<QuestionValues>)
       </Section>
       <Section title="Second opinions">
         <SimpleGrid cols={2}>
-          <NumberInput
+          <NumberField
             label="Share of answers"
             description="Asked again of another surgeon, who does not see the first answer."
-            suffix="%"
-            allowDecimal={false}
-            allowNegative={false}
+            rightSection="%"
+            hasDecimals
             {...field("second_opinion_percent")}
           />
           <MultiSelect
@@ -60,7 +59,10 @@ export function QuestionSections({ values, field }: FieldsProps<QuestionValues>)
             placeholder="Add a surgeon"
             hidePickedOptions
             nothingFoundMessage="No other surgeon is a member"
-            data={surgeons.map(({ id, name }) => ({ value: String(id), label: name }))}
+            data={surgeons.map(({ id, name, active }) => ({
+              value: String(id),
+              label: active ? name : `${name} (deactivated)`,
+            }))}
             value={values.adjudicator_ids
               .filter((chosen) => surgeons.some(({ id }) => id === chosen))
               .map(String)}

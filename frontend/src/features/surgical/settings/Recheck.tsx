@@ -14,7 +14,7 @@ export function RecheckList({ operations }: { operations: Schemas["VideoLabellin
   const project = useProject();
   const videos = useVideos().data;
   return (
-    <List size="sm">
+    <List size="sm" style={{ overflowWrap: "anywhere" }}>
       {operations.map(({ video_id, to_recheck }) => (
         <List.Item key={video_id}>
           <Anchor component={Link} to={editorPath(project.id, video_id)} inherit>
@@ -30,7 +30,7 @@ export function RecheckList({ operations }: { operations: Schemas["VideoLabellin
 /** Ends a dialog that changed the phases. */
 export function PhasesChanged({ summary, onClose }: { summary: string; onClose: () => void }) {
   return (
-    <Stack>
+    <Stack style={{ overflowWrap: "anywhere" }}>
       <Text size="sm">{summary}</Text>
       <Loaded query={useOperationsToRecheck()}>
         {(operations) =>

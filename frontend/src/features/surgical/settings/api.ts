@@ -1,7 +1,7 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { inProject, useProject, useRefreshProject } from "@/shared/project";
+import { inProject, useProject } from "@/shared/project";
 
 export function useCholec80Phases() {
   return useQuery({
@@ -10,36 +10,32 @@ export function useCholec80Phases() {
   });
 }
 
-export function useChangePhase(phaseId: number) {
-  const params = { path: { project_id: useProject().id, phase_id: phaseId } };
-  return useMutation({
-    mutationFn: (body: Schemas["NewPhase-Input"]) =>
-      unwrap(api.PUT("/api/v1/projects/{project_id}/phases/{phase_id}", { params, body })),
-    onSuccess: useRefreshProject(),
-  });
+const ofPhase = (project_id: number, phase_id: number, revision: number) => ({
+  path: { project_id, phase_id },
+  query: { revision },
+});
+
+export function changePhase(
+  projectId: number,
+  phaseId: number,
+  body: Schemas["NewPhase-Input"],
+  revision: number,
+) {
+  const params = ofPhase(projectId, phaseId, revision);
+  return unwrap(api.PUT("/api/v1/projects/{project_id}/phases/{phase_id}", { params, body }));
 }
 
-export function useAddPhase() {
-  const params = inProject(useProject().id);
-  return useMutation({
-    mutationFn: (body: Schemas["AddedPhase"]) =>
-      unwrap(api.POST("/api/v1/projects/{project_id}/phases", { params, body })),
-    onSuccess: useRefreshProject(),
-  });
+export function addPhase(projectId: number, body: Schemas["AddedPhase"], revision: number) {
+  const params = { ...inProject(projectId), query: { revision } };
+  return unwrap(api.POST("/api/v1/projects/{project_id}/phases", { params, body }));
 }
 
-export function useMergePhases() {
-  const project_id = useProject().id;
-  return useMutation({
-    mutationFn: ({ phase, into }: Record<"phase" | "into", Schemas["Phase"]>) =>
-      unwrap(
-        api.POST("/api/v1/projects/{project_id}/phases/{phase_id}/merger", {
-          params: { path: { project_id, phase_id: phase.id } },
-          body: { into_phase_id: into.id },
-        }),
-      ),
-    onSuccess: useRefreshProject(),
-  });
+export function mergePhase(projectId: number, phaseId: number, intoId: number, revision: number) {
+  const request = {
+    params: ofPhase(projectId, phaseId, revision),
+    body: { into_phase_id: intoId },
+  };
+  return unwrap(api.POST("/api/v1/projects/{project_id}/phases/{phase_id}/merger", request));
 }
 
 export function useOperationsToRecheck() {

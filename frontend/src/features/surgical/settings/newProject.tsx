@@ -1,7 +1,8 @@
-import { NumberInput, SimpleGrid } from "@mantine/core";
-import { isInRange } from "@mantine/form";
+import { SimpleGrid } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
+import { NumberField } from "@/shared/forms/NumberField";
+import { isBetween } from "@/shared/forms/numbers";
 import type { FieldsProps, Kind } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
 
@@ -12,14 +13,11 @@ import { QuestionSections } from "./QuestionSections";
 type Values = QuestionValues &
   Required<Pick<Schemas["NewProject"], "phases" | "sample_rate" | "clip_length">>;
 
-const isSampleRate = isInRange({ min: 0.01, max: 30 }, "From 0.01 to 30.");
-
 export const newProject: Kind["newProject"] = {
   initialValues: () => ({ phases: [], sample_rate: 1, clip_length: 10, ...DEFAULT_QUESTIONS }),
   rules: {
-    // A number field holds text while it reads "1." or "0.50".
-    sample_rate: (value) => isSampleRate(Number(value)),
-    clip_length: isInRange({ min: 2, max: 64 }, "From 2 to 64."),
+    sample_rate: isBetween(0.01, 30, "From 0.01 to 30."),
+    clip_length: isBetween(2, 64),
     ...QUESTION_RULES,
   },
   toRequest: ({ phases, sample_rate, clip_length, ...questions }: Values) => ({
@@ -43,18 +41,15 @@ function Fields({ values, field }: FieldsProps<Values>) {
       <QuestionSections values={values} field={field} />
       <Section title="Sampling" description="These cannot be changed later.">
         <SimpleGrid cols={2}>
-          <NumberInput
+          <NumberField
             label="Sample rate"
             description="Frames a second that the model looks at."
-            allowedDecimalSeparators={[".", ","]}
-            allowNegative={false}
+            hasDecimals
             {...field("sample_rate")}
           />
-          <NumberInput
+          <NumberField
             label="Clip length"
             description="Samples in a clip. The surgeon is asked about the last."
-            allowDecimal={false}
-            allowNegative={false}
             {...field("clip_length")}
           />
         </SimpleGrid>

@@ -1,7 +1,6 @@
-import { isInRange } from "@mantine/form";
-
 import type { Schemas } from "@/api/client";
 import type { StrategyName } from "@/features/surgical/strategies";
+import { isBetween } from "@/shared/forms/numbers";
 
 /** How a surgical project asks its surgeons, as a form holds it. */
 interface Questions {
@@ -21,14 +20,14 @@ export const DEFAULT_QUESTIONS: Questions = {
 };
 
 export const QUESTION_RULES = {
-  opening_clips: isInRange({ min: 1, max: 500 }, "From 1 to 500."),
-  second_opinion_percent: isInRange({ min: 0, max: 100 }, "From 0 to 100."),
+  opening_clips: isBetween(1, 500),
+  second_opinion_percent: isBetween(0, 100, "From 0 to 100."),
 };
 
 export const questionsOf = (project: Schemas["Project"]): Questions => ({
   strategy: project.strategy,
   opening_clips: project.opening_clips,
-  second_opinion_percent: Math.round(project.second_opinion_share * 100),
+  second_opinion_percent: Number((project.second_opinion_share * 100).toPrecision(6)),
   shows_guess: project.shows_guess,
   adjudicator_ids: project.adjudicators.map(({ id }) => id),
 });

@@ -4,19 +4,21 @@ import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { DialogButton } from "@/shared/DialogButton";
+import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";
 import { useKeys } from "@/shared/keys/useKeys";
 import { useKind, useListPath } from "@/shared/kinds";
-import { LeavingWarning } from "@/shared/LeavingWarning";
 import { holds } from "@/shared/spans";
 
 import { BlankList } from "./BlankList";
+import { type Blank, endedAt, isPossible, startedAt } from "./blanks";
 import classes from "./masking.module.css";
 import { RegionList } from "./RegionList";
+import { NEW_REGION, type Region } from "./regions";
 import { Regions } from "./Regions";
 import { SaveForm } from "./SaveForm";
-import { useDraft } from "./useDraft";
+import type { MaskDraft } from "./useMaskDraft";
 
 /** A player, or stills. */
 export interface Viewer {
@@ -51,21 +53,23 @@ const keysOf = ({ playback }: Viewer): KeyList => ({
   ],
 });
 
-export function Workbench(props: {
-  viewer: Viewer;
+export interface EditorProps {
   saved: Schemas["VideoMask"];
-  children: ReactNode;
-}) {
-  const { viewer, saved } = props;
+  draft: MaskDraft;
+}
+
+export function MaskEditor(props: EditorProps & { viewer: Viewer; children: ReactNode }) {
+  const { viewer, saved, draft } = props;
   const { video, frames, frame, seek, playback } = viewer;
-  const draft = useDraft(saved, frames);
   const { Notes } = useKind().masking;
-  const { blanks } = draft.mask;
+  const { regions, blanks } = draft.values;
+  const setRegions = (changed: Region[]) => draft.set({ regions: changed });
+  const setBlanks = (changed: Blank[]) => draft.set({ blanks: changed });
   const step = (count: number) => () => seek(frame + count);
   useKeys({
-    r: draft.addRegion,
-    i: () => draft.startBlank(frame),
-    o: () => draft.endBlank(frame),
+    r: () => setRegions([...regions, NEW_REGION]),
+    i: () => setBlanks(startedAt(blanks, frame, frames)),
+    o: () => setBlanks(endedAt(blanks, frame)),
     p: playback?.toggle,
     home: () => seek(0),
     end: () => seek(frames - 1),
@@ -82,33 +86,36 @@ export function Workbench(props: {
     { repeats: true },
   );
   const shape = { "--shape": (video.width ?? 1) / (video.height ?? 1) } as CSSProperties;
-  const isInOrder = blanks.every((blank) => blank.start_frame < blank.end_frame);
+  const possible = blanks.filter((blank) => isPossible(blank, frames));
 
   return (
     <div className={classes.desk}>
       <Group className={classes.heading} gap="xs" wrap="nowrap">
-        <Title order={1} size="h4" flex={1} lineClamp={1}>
+        <Title order={1} size="h4" flex={1} lineClamp={1} style={{ wordBreak: "break-all" }}>
           Mask “{video.name}”
         </Title>
         <Button component={Link} to={useListPath()} variant="default">
           Back
         </Button>
-        <DialogButton label="Save mask" disabled={!draft.isChanged || !isInOrder}>
-          {(close) => <SaveForm video={video} mask={draft.mask} onClose={close} />}
+        <DialogButton
+          label="Save mask"
+          disabled={!draft.isChanged || possible.length < blanks.length}
+        >
+          {(close) => <SaveForm video={video} saved={saved} draft={draft} onClose={close} />}
         </DialogButton>
       </Group>
       <Stack gap="xs" mih={0}>
         <div className={classes.stage}>
           <div className={classes.picture} style={shape}>
             {props.children}
-            {blanks.some((blank) => holds(blank, frame)) && (
+            {possible.some((blank) => holds(blank, frame)) && (
               <div className={classes.veil}>This frame is in a blank</div>
             )}
-            <Regions draft={draft} />
+            <Regions regions={regions} onChange={setRegions} />
           </div>
         </div>
         <div className={classes.blanks}>
-          {blanks.map(({ start_frame: start, end_frame: end }, place) => (
+          {possible.map(({ start_frame: start, end_frame: end }, place) => (
             <div
               key={place}
               style={{
@@ -139,15 +146,11 @@ export function Workbench(props: {
         </Group>
       </Stack>
       <div className={classes.side}>
+        <DraftRefusal draft={draft} />
         {Notes && <Notes video={video} saved={saved} />}
-        <RegionList draft={draft} video={video} />
-        <BlankList draft={draft} viewer={viewer} />
+        <RegionList regions={regions} onChange={setRegions} video={video} />
+        <BlankList blanks={blanks} onChange={setBlanks} viewer={viewer} />
       </div>
-      {draft.isChanged && (
-        <LeavingWarning title="Discard the changes?" action="Discard and leave">
-          This mask has changes that are not saved.
-        </LeavingWarning>
-      )}
     </div>
   );
 }
