@@ -19,7 +19,7 @@ from endoloop.core.videos.schemas import (
 )
 from endoloop.kit.errors import NotFoundError
 from endoloop.kit.revisions import SeenRevision
-from endoloop.kit.web import Db, Position
+from endoloop.kit.web import Db, Position, only_reads
 from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS
 from endoloop.media.packs import Pack
 from endoloop.media.sources.joining import Part
@@ -74,6 +74,7 @@ def change_video(
 
 
 @router.post("/videos/{video_id}/moves", dependencies=[recorded("view_details")])
+@only_reads
 def preview_moves(
     video: VisibleVideo, changes: VideoChanges, _admin: Admin, db: Db
 ) -> list[SplitMove]:

@@ -10,8 +10,8 @@ export function OneTimeLink({ link, onClose }: Props) {
   const url = new URL(link.path, window.location.origin).href;
   return (
     <ShownOnce noun="link" label="One-time link" value={url} onClose={onClose}>
-      Send this link to <span style={{ overflowWrap: "anywhere" }}>{link.user.name}</span>, who uses
-      it to choose a password. It works once, within a week, and is not shown again.
+      Send this link to {link.user.name}, who uses it to choose a password. It works once, within a
+      week, and is not shown again.
     </ShownOnce>
   );
 }

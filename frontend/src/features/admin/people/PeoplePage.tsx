@@ -5,6 +5,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { Schemas } from "@/api/client";
 import { DialogButton } from "@/shared/DialogButton";
 import { Loaded } from "@/shared/Loaded";
+import { Name } from "@/shared/Name";
 import { Page } from "@/shared/Page";
 import { ROLE_NAMES } from "@/shared/session";
 import { TableHead } from "@/shared/TableHead";
@@ -28,18 +29,17 @@ export function PeoplePage() {
     >
       <Loaded query={users}>
         {(people) => (
-          <Table layout="fixed" style={{ overflowWrap: "anywhere" }}>
-            <colgroup>
-              {["35%", "27%", "14%", "16%", "8%"].map((width) => (
-                <col key={width} style={{ width }} />
-              ))}
-            </colgroup>
+          <Table>
             <TableHead columns={["Name", "Username", "Role", "Account"]} hasActions />
             <Table.Tbody>
               {people.map((person) => (
                 <Table.Tr key={person.id} c={person.active ? undefined : "dimmed"}>
-                  <Table.Td fw={500}>{person.name}</Table.Td>
-                  <Table.Td>{person.username}</Table.Td>
+                  <Table.Td fw={500}>
+                    <Name maw={280}>{person.name}</Name>
+                  </Table.Td>
+                  <Table.Td>
+                    <Name maw={220}>{person.username}</Name>
+                  </Table.Td>
                   <Table.Td>{ROLE_NAMES[person.role]}</Table.Td>
                   <Table.Td>
                     <AccountState person={person} />

@@ -30,7 +30,7 @@ export function RecheckList({ operations }: { operations: Schemas["VideoLabellin
 /** Ends a dialog that changed the phases. */
 export function PhasesChanged({ summary, onClose }: { summary: string; onClose: () => void }) {
   return (
-    <Stack style={{ overflowWrap: "anywhere" }}>
+    <Stack>
       <Text size="sm">{summary}</Text>
       <Loaded query={useOperationsToRecheck()}>
         {(operations) =>
