@@ -32,6 +32,18 @@ def sample_of(picture):
     return int(re.search(r"/(\d+)\?", picture.get_attribute("src"))[1])
 
 
+class Outage:
+    """Fails the requests that match, in all of a browser's tabs, while it `is_on`."""
+
+    def __init__(self, page, pattern, is_on=False):
+        self.is_on = is_on
+        page.context.route(pattern, lambda route: route.abort() if self.is_on else route.fallback())
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).click()
+
+
 class Desk:
     """A surgeon with a project of their own, and its labelling screen."""
 
@@ -86,6 +98,10 @@ class Desk:
     def stored_answers(self):
         return self.admin.get(f"{self.path}/labelling")[0]["answers"]
 
+    def sign_out(self):
+        click(self.page, self.surgeon.user["name"])
+        click(self.page, "Sign out", role="menuitem")
+
     def sign_in_again(self):
         dialog = self.page.get_by_role("dialog")
         dialog.locator("input[type=password]").fill(PASSWORD)
@@ -139,19 +155,148 @@ def test_a_filmstrip_says_when_its_frame_cannot_be_answered_yet(site, open_as, o
     while not (clip := desk.surgeon.lease(desk.project)[0])["filmstrip"]:
         desk.surgeon.answer(clip, desk.true_phase(clip["sample"]))
 
-    held = []
-    page.route("**/stills/*", lambda route: held.append(route))
+    answers, held, is_holding = desk.stored_answers(), [], True
+    stills = Outage(page, "**/stills/*", is_on=True)
+    page.route("**/stills/*", lambda route: held.append(route) if is_holding else route.fallback())
     page.goto(desk.path, wait_until="commit")
     desk.expect_text("First pick a frame")
     page.keyboard.press("ArrowLeft")
     desk.expect_text("Loading this frame")
     expect(desk.selected_frame).to_have_count(0)
 
-    page.route("**/stills/*", lambda route: route.abort())
+    is_holding = False
     for route in held:
         route.abort()
     desk.expect_text("This frame did not load")
-    expect(page.get_by_role("button", name="It starts here")).to_be_disabled()
+    starts_here = page.get_by_role("button", name="It starts here")
+    expect(starts_here).to_be_disabled()
+    page.locator("[aria-label=Filmstrip] [aria-current=true]").click()
+    for key in ["Enter", "u", desk.project["phases"][0]["key"]]:
+        page.keyboard.press(key)
+    stills.is_on = False
+    click(page, "Try again")
+    expect(starts_here).to_be_enabled()
+
+    # Enter is a shortcut here, but not on a button that Tab has reached.
+    starts_here.focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    desk.expect_text("Back to the frames")
+    desk.expect_text(re.compile("^0 answered"))
+    assert desk.stored_answers() == answers
+
+
+def test_keys_tabs_and_signing_out(desk, open_as):
+    page = desk.page
+    stills, answers = Outage(page, "**/stills/*", is_on=True), Outage(page, "**/answers?*")
+    page.reload()
+    desk.expect_text("The frame did not load")
+    for key in ["u", "n", desk.project["phases"][0]["key"]]:
+        page.keyboard.press(key)
+    stills.is_on = False
+    click(page, "Try again")
+    asked = desk.asked_sample()
+    desk.expect_text(re.compile("^0 answered"))
+
+    # Space stays a shortcut after a click, and presses a button that Tab has reached.
+    click(page, "Slower")
+    desk.expect_text("Speed 2")
+    for key in ["Space", "+"]:
+        page.keyboard.press(key)
+    desk.expect_text("Speed 4")
+    for key in ["Tab", "Space"]:
+        page.keyboard.press(key)
+    desk.expect_text("Speed 8")
+
+    # Another tab moves on with this one. Another device cannot, and its answer is the same one.
+    tab, device = page.context.new_page(), open_as(desk.surgeon)
+    for each in (tab, device):
+        each.goto(desk.path)
+        assert sample_of(each.get_by_alt_text("The frame being asked about")) == asked
+    answers.is_on = True
+    desk.answer("n")
+    expect(tab.get_by_text(re.compile("^1 answered"))).to_be_visible()
+    assert sample_of(tab.get_by_alt_text("The frame being asked about")) != asked
+    with device.expect_response("**/answers?*"):
+        device.keyboard.press("n")
+    device.close()
+    answers.is_on = False
+    desk.expect_text("All saved")
+    assert desk.stored_answers() == 1
+
+    def sign_out_with_an_answer_waiting():
+        answers.is_on = True
+        desk.answer()
+        desk.sign_out()
+        expect(page.get_by_role("dialog")).to_contain_text("lose 1 change:Your answer for video01")
+
+    # Signing out waits.
+    sign_out_with_an_answer_waiting()
+    answers.is_on = False
+    for each in (page, tab):
+        expect(each.get_by_role("button", name="Sign in")).to_be_visible()
+    assert desk.stored_answers() == 2
+
+    # Or it discards, in a tab that is still trying to send too.
+    page.get_by_label("Username").fill(desk.surgeon.user["username"])
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    click(page, "Sign in")
+    expect(page.get_by_role("button", name=desk.surgeon.user["name"])).to_be_visible()
+    for each in (tab, page):
+        each.goto(desk.path)
+    sign_out_with_an_answer_waiting()
+    expect(tab.get_by_text("1 change kept on this computer")).to_be_visible()
+    tab.evaluate("() => sessionStorage.setItem('search', 'video01')")
+    click(page, "Discard and sign out")
+    for each in (page, tab):
+        expect(each.get_by_role("button", name="Sign in")).to_be_visible()
+    for each in (page, tab):
+        each.wait_for_function(
+            "() => !JSON.stringify([localStorage, sessionStorage]).includes('video01')"
+        )
+    assert desk.stored_answers() == 2
+
+
+def test_the_queue_lets_go_of_a_masked_confirmed_or_erased_operation(desk, operations):
+    page, admin, video = desk.page, desk.admin, desk.video
+    news, answers = Outage(page, "**/news?*"), Outage(page, "**/answers?*")
+    pictures = page.locator("[src*='/videos/']")
+
+    desk.answer()
+    desk.expect_text("All saved")
+    region = {"left": 0, "top": 0, "right": 0.5, "bottom": 0.5}
+    admin.put(f"/videos/{video['id']}/mask", {"regions": [region], "blanks": []})
+    desk.expect_text("“video01” has been masked")
+    assert page.locator("[src*='mask=0']").count() == 0
+    admin.processed_videos(desk.project)
+    expect(desk.frame).to_have_attribute("src", re.compile("mask=1$"))
+    page.keyboard.press("z")
+    desk.expect_text(re.compile("^0 answered"))
+    desk.expect_text("All saved")
+    assert page.locator("[src*='mask=0']").count() == 0
+
+    # An answer that is quicker than the news is refused, and says so until it is discarded.
+    with page.expect_event("requestfailed", lambda request: "/news?" in request.url):
+        news.is_on = True
+    desk.colleague.edit(desk.project, video, desk.runs, confirms=True)
+    desk.answer()
+    refusal = page.get_by_role("alert").filter(has_text="Not saved: Your answer for video01")
+    expect(refusal).to_contain_text("confirmed")
+    news.is_on = False
+    desk.expect_text("“video01” has been confirmed")
+    expect(pictures).to_have_count(0)
+    click(refusal, "Discard")
+    expect(refusal).to_be_hidden()
+
+    other = admin.add_video(desk.project, operations[1][0], split="train")
+    admin.processed_videos(desk.project)
+    answers.is_on = True
+    desk.answer()
+    desk.expect_text("1 change kept on this computer")
+    admin.delete(f"/videos/{other['id']}")
+    desk.expect_text("“video02” has been erased")
+    expect(pictures).to_have_count(0)
+    desk.expect_text("All saved")
 
 
 def test_a_follow_up_needs_no_connection_and_goes_with_its_answer(site, open_as, operations):
@@ -308,7 +453,6 @@ def test_no_answer_is_lost_or_stored_under_another_name(desk):
     page.goto(desk.path)
     desk.asked_sample()
     assert remaining() < CLIPS - 4
-    page.get_by_role("button", name=desk.surgeon.user["name"]).click()
-    page.get_by_role("menuitem", name="Sign out").click()
+    desk.sign_out()
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
     assert remaining() == CLIPS - 4
