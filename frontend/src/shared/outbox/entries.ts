@@ -16,6 +16,8 @@ export interface NewEntry<Change = unknown> {
    * that reaches a later revision, the request names that one; if it is refused, so is this.
    */
   revises?: string;
+  /** How far storing it raises the revision, if by more than one. */
+  raisesBy?: number;
   /** The path of the screen that offers its own ways on from a refusal. */
   page?: string;
   /** A pause before it is sent, in which more typing can replace it. */

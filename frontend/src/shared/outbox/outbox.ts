@@ -186,8 +186,8 @@ export class Outbox {
     if (entry.revises) {
       const named = revisionOf(request);
       const replied = (reply as { revision?: number } | null)?.revision ?? named;
-      // A change counts one at most. The reply to a repeated one may count other people's too.
-      this.#write("revision", key, Math.min(replied, named + 1));
+      // The reply to a repeated change may count other people's too.
+      this.#write("revision", key, Math.min(replied, named + (entry.raisesBy ?? 1)));
     }
     const isKnown = this.#entries.includes(entry);
     this.#remove(key, ["entry", "refusal"]);

@@ -53,6 +53,7 @@ export class PrivateStorage {
     if (this.isSignedOut) return;
     try {
       this.#local.setItem(this.#fullName(name), JSON.stringify(value));
+      this.#overflow.delete(this.#fullName(name));
     } catch {
       this.#overflow.set(this.#fullName(name), JSON.stringify(value));
     }

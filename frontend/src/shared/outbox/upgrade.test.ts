@@ -23,7 +23,7 @@ const calls = vi.hoisted(() => {
     const body = JSON.parse((await request.text()) || "null");
     calls.push([`${request.method} ${request.url.split("/v1/")[1]}`, body]);
     return request.url.includes("edits")
-      ? Response.json({ revision: 8 })
+      ? Response.json({ revision: 9 })
       : new Response(null, { status: 204 });
   });
   return calls;
@@ -31,7 +31,7 @@ const calls = vi.hoisted(() => {
 
 test("what the earlier queues left unsent is sent, in order and as its author's", async () => {
   const answer = { key: "k", clip: { id: 5, video_id: 1 }, phaseId: 3, seconds: 2 };
-  const edit = { key: "e", spans: [], confirms: false, seconds: 1 };
+  const edit = { key: "e", spans: [{ phase_id: 1 }, { phase_id: 2 }], confirms: false, seconds: 1 };
   const unsaved = [
     { kind: "edit", ...edit },
     { kind: "undo", edit, restores: {} },
@@ -59,7 +59,7 @@ test("what the earlier queues left unsent is sent, in order and as its author's"
 
   expect(calls).toEqual([
     ["POST videos/2/edits?author_id=1", { ...edit, revision: 7 }],
-    ["DELETE videos/2/edits/e?revision=8&author_id=1", null],
+    ["DELETE videos/2/edits/e?revision=9&author_id=1", null],
     ["POST clips/5/answers?author_id=1", { key: "k", phase_id: 3, seconds: 2 }],
     ["DELETE clips/5/answers/k?author_id=1", null],
     ["POST studies/3/looking?author_id=1", { seen: [[0, 4]] }],

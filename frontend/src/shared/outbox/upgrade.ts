@@ -7,7 +7,7 @@ const OLD_NAME = /^endoloop\.(outbox|edits|review|assessment)\.(\d+)\.([^.]+)/;
 
 // oxlint-disable-next-line typescript/no-explicit-any -- shapes that are no longer in the code
 type Old = any;
-type Converted = Pick<NewEntry, "videoId" | "title" | "request" | "revises">;
+type Converted = Pick<NewEntry, "videoId" | "title" | "request" | "revises" | "raisesBy">;
 
 const to = (method: Request["method"], path: string, body?: Old): Request => ({
   method,
@@ -29,6 +29,7 @@ function ofEdits({ unsaved, revision }: Old, videoId: number): Converted[] {
     videoId,
     title: `Your ${body.confirms ? "confirmation" : kind} in a timeline`,
     revises: "earlier timeline",
+    raisesBy: (edit ?? body).spans.length,
     request:
       kind === "undo"
         ? {
