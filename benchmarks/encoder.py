@@ -14,7 +14,7 @@ from baselines import PlainEncoder, encode_tuned
 from timing import interleaved
 
 from endoloop.cli.output import print_result
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
 from endoloop_worker.encoders.features import batch_size
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 
@@ -34,7 +34,7 @@ def main(video: Path, encoder: str = DEFAULT_ENCODER, runs: int = 5) -> None:
     results: dict[str, dict[str, float]] = {"plain": {}}
     for precision in native_precisions(best_device()):
         start = perf_counter()
-        tuned = load_encoder(encoder, precision=precision)
+        tuned = Encoder.load(encoder, precision=precision)
         tuned.encode(pictures[:1])
         start_up_s = perf_counter() - start
         features = torch.tensor(encode_tuned(tuned, pictures)).float()

@@ -15,18 +15,18 @@ from finetuning import CLIP_LENGTH, print_machine
 
 from endoloop.cli.simulate.folders import training_labels
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
-from endoloop.formats.phase_names import PhaseNames
 from endoloop.kit.progress import ignore_progress
 from endoloop.methods import UNKNOWN
+from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.capsule.finetuning import capsule_recipe
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.simulation.cache import cached_stills
-from endoloop_worker.simulation.capsule import segment_folder
+from endoloop_worker.simulation.capsule import with_stills
 from endoloop_worker.simulation.capsule_studies import open_study_folder
-from endoloop_worker.simulation.phases import true_phases
+from endoloop_worker.simulation.phases import Truth
 from endoloop_worker.surgical.finetuning import surgical_recipe
-from endoloop_worker.training.examples import OperationStills, StudyStills
+from endoloop_worker.training.examples import OperationStills
 from endoloop_worker.training.recipe import Recipe
 from endoloop_worker.training.schedule import Schedule
 from endoloop_worker.training.stepping import Stepper
@@ -61,27 +61,22 @@ def main(
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
     """A short run of each kind, at full rates, on the first operation and on all the studies."""
-    encoder, names = encoder or DEFAULT_ENCODER, PhaseNames()
+    encoder = encoder or DEFAULT_ENCODER
     print("| | Steps | Loss before | After | Seconds |\n" + "|---" * 5 + "|")
 
     video, rows = next(iter(training_labels(operations).items()))
     index, stills = cached_stills(video, sample_fps, cache_dir)
-    truth = true_phases(video, rows, index, names)
+    known = Truth.read({video: rows}, lambda _video: index)
+    truth = known.phases[video]
     answered = np.linspace(0, len(truth) - 1, 16).astype(int)
     phases = np.where(np.isin(np.arange(len(truth)), answered), truth, UNKNOWN)
     schedule = Schedule(epochs=3, most_steps=steps, clips_per_step=clips_per_step)
     answers = [OperationStills(stills, phases)]
     print_learning(
-        "Operations", surgical_recipe(encoder, answers, len(names.names), CLIP_LENGTH, schedule)
+        "Operations", surgical_recipe(encoder, answers, len(known.names), CLIP_LENGTH, schedule)
     )
 
-    folder = open_study_folder(studies)
-    packs = [cached_stills(source, None, cache_dir)[1] for source in folder.sources.values()]
-    segmented = segment_folder(folder, load_encoder(encoder, "capsule"), cache_dir)
-    labelled = [
-        StudyStills(pack, study.boundaries, study.labels)
-        for pack, study in zip(packs, segmented, strict=True)
-    ]
+    labelled = with_stills(open_study_folder(studies), CapsuleEncoder.load(encoder), cache_dir)
     print_learning("Capsule studies", capsule_recipe(encoder, labelled, Schedule(most_steps=steps)))
     print_machine()
 

@@ -14,7 +14,7 @@ from timing import interleaved
 from endoloop.media.ingest import PLAYABLE, STILLS, ingest
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder, load_encoder
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
 from endoloop_worker.encoders.features import encode_stills
 
 SAMPLE_RATE, BATCH = 1, 8
@@ -47,7 +47,7 @@ def measure(video: Path, encoder: Encoder, runs: int, out: Path) -> str:
 
 
 def main(videos: list[Path], encoder: str = DEFAULT_ENCODER, runs: int = 5) -> None:
-    loaded = load_encoder(encoder)
+    loaded = Encoder.load(encoder)
     print("| Video | Decoding alone | Encoder alone | Ingest | Encoding stills | Ratio | Copy |")
     print("|---" * 7 + "|")
     for video in videos:

@@ -23,7 +23,8 @@ from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX
 from endoloop.methods.runs import runs_of
 from endoloop.surgical.labels import predictions
-from endoloop.surgical.labels.tables import ClipRow, FinishedOperationRow, LabelRow
+from endoloop.surgical.labels.tables import FinishedOperationRow, LabelRow
+from endoloop.surgical.queue.tables import ClipRow
 from endoloop_worker.simulation.timelines import sample_timelines
 
 SAMPLES, FPS = 2500, 25

@@ -10,25 +10,22 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from endoloop.cli.simulate.folders import encoding, training_labels
+from endoloop.cli.simulate.folders import encode_videos, training_labels
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
-from endoloop.cli.simulate.phases import ANSWERS_PER_OPERATION
-from endoloop.formats.phase_names import PhaseNames
 from endoloop.methods import UNKNOWN
 from endoloop.methods.metrics.phases import score_video
-from endoloop_worker.simulation.phases import true_operations
-from endoloop_worker.simulation.phases_rounds import Plan, label_operations
-from endoloop_worker.surgical.predictor import train_predictor
-from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
+from endoloop_worker.simulation.phases import Simulation, Truth, Videos
+from endoloop_worker.simulation.project import Plan
 
 ROWS = {
-    "all": Plan("all", 0),
-    "guided": Plan("guided", 0),
-    "random": Plan("random", 0),
-    "lrtd": Plan("lrtd", 0),
-    "even": Plan("even", 0),
-    "guided-errors": Plan("guided", 0, error_rate=0.05, errors="near-boundaries"),
-    "random-spread": Plan("random", 0, spread=True),
+    "all": Plan("all"),
+    "guided": Plan("guided"),
+    "random": Plan("random"),
+    "lrtd": Plan("lrtd"),
+    "even": Plan("even"),
+    "guided-errors": Plan("guided", error_rate=0.05, errors="near-boundaries"),
+    "random-spread": Plan("random", spread=True),
 }
 HEADINGS = (
     "Row",
@@ -43,15 +40,19 @@ HEADINGS = (
 )
 
 
-def trial(truth: list[LabelledOperation], left_out: int, phases: int, plan: Plan) -> list[float]:
-    training, test = truth[:left_out] + truth[left_out + 1 :], truth[left_out]
-    labelled = label_operations(training, phases, plan).operations
-    made = train_predictor(labelled, phases, plan.training).predict(test.features)
+def trial(truth: Truth, videos: Videos, left_out: Path, plan: Plan) -> list[float]:
+    training = {video: phases for video, phases in truth.phases.items() if video != left_out}
+    simulation = Simulation(replace(truth, phases=training), plan)
+    simulation.label(videos)
+    labelled = simulation.project.training_set()
+    made = simulation.train(labelled, videos).predict(videos[left_out][1])
     online, whole_video, by_time = (
-        score_video(test.phases, each)
+        score_video(truth.phases[left_out], each)
         for each in (made.online, made.whole_video, made.by_elapsed_time)
     )
-    given, true = (np.concatenate([each.phases for each in part]) for part in (labelled, training))
+    given, true = (
+        np.concatenate([part[each] for each in labelled]) for part in (labelled, training)
+    )
     return [
         *(online.accuracy, whole_video.accuracy, by_time.accuracy),
         *(online.jaccard, whole_video.jaccard),
@@ -64,26 +65,22 @@ def main(
     sample_fps: float = 1.0,
     seeds: int = 3,
     rounds: int = 3,
+    answers_each: int = 30,
     row: Annotated[list[str] | None, typer.Option(help=", ".join(ROWS))] = None,
     encoder: EncoderOption = None,
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
-    labels, names = training_labels(folder), PhaseNames()
-    encode = encoding(encoder, sample_fps, cache_dir)
-    truth = true_operations(labels, {video: encode(video) for video in labels}, names)
-    answers = ANSWERS_PER_OPERATION * (len(truth) - 1)
+    labels = training_labels(folder)
+    videos = encode_videos(encoder or DEFAULT_ENCODER, labels, sample_fps, cache_dir)
+    truth = Truth.read(labels, lambda video: videos[video][0])
+    answers = answers_each * (len(truth.phases) - 1)
     print("|", " | ".join(HEADINGS), "|\n" + "|---" * len(HEADINGS) + "|")
     for name in row or ROWS:
-        plans = [
-            replace(
-                ROWS[name], answers=answers, rounds=rounds, training=TrainingSettings(seed=seed)
-            )
-            for seed in range(seeds)
-        ]
+        plan = replace(ROWS[name], answers=answers, rounds=rounds)
         results = 100 * np.array(
             [
-                [trial(truth, left_out, len(names.names), plan) for left_out in range(len(truth))]
-                for plan in plans
+                [trial(truth, videos, each, replace(plan, seed=seed)) for each in truth.phases]
+                for seed in range(seeds)
             ]
         )
         mean, by_seed, by_operation = results.mean((0, 1)), results.mean(1).T, results.mean(0).T

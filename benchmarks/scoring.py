@@ -20,7 +20,7 @@ from timing import interleaved
 
 from endoloop.cli.output import print_result
 from endoloop.media.ingest import STILLS, ingest
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder, load_encoder
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.surgical.predictor import PhasePredictor, train_predictor
@@ -67,7 +67,7 @@ def new(video: Path, runs: int = 3) -> None:
 
     contenders: dict[str, Callable[[], object]] = {"each_frame_once": plain_but_each_frame_once}
     for precision in native_precisions(best_device()):
-        encoder = load_encoder(DEFAULT_ENCODER, precision=precision)
+        encoder = Encoder.load(DEFAULT_ENCODER, precision=precision)
         contenders[precision] = partial(as_the_service_does, encoder)
     the_papers_way(clips=2)
     for warm_up in contenders.values():

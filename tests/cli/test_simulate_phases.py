@@ -4,15 +4,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from endoloop.cli.simulate.folders import encoding
+from endoloop.cli.simulate.folders import encode_videos
 from endoloop.cli.simulate.overlap import require_apart
 from endoloop.formats.cholec80.folders import read_phase_file
 from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
 from endoloop.kit.errors import InputError
 from endoloop.methods import UNKNOWN
-from endoloop_worker.encoders.encoder import load_encoder
-from endoloop_worker.simulation import thorough
-from endoloop_worker.simulation.phases_paper import answer_totals
+from endoloop_worker.encoders.encoder import Encoder
+from endoloop_worker.encoders.hardware import best_device, choose_precision
+from endoloop_worker.simulation import phases as simulation
+from endoloop_worker.simulation.paper import answer_totals
 from endoloop_worker.surgical.scoring import score_clips
 from endoloop_worker.training.stepping import Stepper
 from tests.support.footage import numbered_pictures, remuxed, write_frames, write_video
@@ -21,11 +22,13 @@ COLOURS = {"Préparation": (200, 40, 40), "Dissection": (40, 200, 40), "Closure"
 FPS = 5
 
 
-def write_operation(folder, name, seconds):
+def write_operation(folder, name, seconds, noise=0):
     phases = np.repeat(list(COLOURS), np.multiply(seconds, FPS)).tolist()
     for subfolder in ("videos", "phase_annotations"):
         (folder / subfolder).mkdir(parents=True, exist_ok=True)
-    pictures = [np.full((48, 64, 3), COLOURS[phase], np.uint8) for phase in phases]
+    tints = np.random.default_rng(seconds).normal(0, noise, (sum(seconds), 3)).repeat(FPS, axis=0)
+    colours = (tints + [COLOURS[phase] for phase in phases]).clip(0, 255)
+    pictures = [np.full((48, 64, 3), colour, np.uint8) for colour in colours]
     write_video(folder / "videos" / f"{name}.mp4", pictures, FPS)
     text = write_phase_rows(PhaseRows(np.arange(len(phases)), phases))
     (folder / "phase_annotations" / f"{name}-phase.txt").write_text(text, encoding="utf-8")
@@ -112,13 +115,13 @@ def test_bad_input_is_named(simulate, tmp_path, path, content, message):
 def test_a_thorough_run_predicts_with_a_new_encoder(simulate, tmp_path):
     result = simulate("--strategy", "even", "--answers", 20, "--thorough", "--max-steps", 2).json
     assert result["online"]["accuracy"] > 0.9
-    version = load_encoder(str(tmp_path / "out/encoder")).version
+    version = Encoder.load(str(tmp_path / "out/encoder")).version
     encoded = {each.name: len(list(each.iterdir())) for each in (tmp_path / "cache").iterdir()}
     assert (encoded.pop(version), encoded.pop("stills"), *encoded.values()) == (3, 3, 2)
 
 
 def test_the_paper_preset_adds_the_weakest_tenth_and_resumes(simulate, tmp_path, monkeypatch):
-    rounds, finetune = [], thorough.finetune_on_operations
+    rounds, finetune = [], simulation.finetune_on_operations
 
     def recording(encoder, operations, *arguments, **options):
         head = finetune(encoder, operations, *arguments, **options)
@@ -126,7 +129,9 @@ def test_the_paper_preset_adds_the_weakest_tenth_and_resumes(simulate, tmp_path,
         rounds.append((encoder, labelled, head))
         return head
 
-    monkeypatch.setattr(thorough, "finetune_on_operations", recording)
+    monkeypatch.setattr(simulation, "finetune_on_operations", recording)
+    precision = "bfloat16" if choose_precision("auto", best_device()) == "float32" else "float32"
+    monkeypatch.setenv("ENDOLOOP_PRECISION", precision)
     paper = "--preset", "paper", "--max-steps", 2, "--answers", 13
     result = simulate(*paper).json
     assert [(row["answers"], row["share"]) for row in result["rounds"]] == [
@@ -137,9 +142,11 @@ def test_the_paper_preset_adds_the_weakest_tenth_and_resumes(simulate, tmp_path,
 
     (pretrained, first, head), (pretrained_again, second, _) = rounds
     assert pretrained == pretrained_again
-    encode = encoding(str(tmp_path / "out/round-1/encoder"), 1, tmp_path / "cache")
+    encoded = {each.name for each in (tmp_path / "cache").iterdir()} - {"stills"}
+    assert {version.rpartition("-")[2] for version in encoded} == {precision}
     videos = sorted((tmp_path / "train/videos").iterdir())
-    scores = np.concatenate([score_clips(head, encode(v)[1]).dependency_scores for v in videos])
+    videos = encode_videos(str(tmp_path / "out/round-1/encoder"), videos, 1, tmp_path / "cache")
+    scores = np.concatenate([score_clips(head, v).dependency_scores for _, v in videos.values()])
     scores[first] = scores[0] = scores[32] = np.inf  # Clips that need padding come last.
     assert (second.sum(), second[first].all()) == (13, True)
     assert scores[second & ~first].max() <= scores[~second].min()

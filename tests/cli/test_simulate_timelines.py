@@ -5,8 +5,9 @@ import pytest
 
 from endoloop.cli.main import main
 from endoloop.methods.runs import runs_of
-from endoloop_worker.simulation import timelines
-from endoloop_worker.simulation.timelines_surgeon import Surgeon
+from endoloop.methods.spreading.priors import learn_priors
+from endoloop_worker.simulation import project
+from endoloop_worker.simulation.surgeon import Surgeon
 from tests.support.timelines import PHASES, orderly_operation
 
 HEADER = "video,start_s,end_s,phase\n"
@@ -53,15 +54,24 @@ def test_a_run_follows_its_seed_and_rechecks_cost_answers(simulate, table):
     assert first["answers"] == 15 > first["wrong_answers"] > 0
 
 
-def test_priors_never_come_from_the_operation_itself(simulate, table, monkeypatch):
-    taught, learn = [], timelines.learn_priors
-    monkeypatch.setattr(
-        timelines, "learn_priors", lambda runs, count: taught.append(runs) or learn(runs, count)
-    )
-    simulate(table, "--answers 1")
-    simulate(table, "--answers 1 --no-priors")
-    runs = [runs_of(orderly_operation(seed)) for seed in range(4)]
-    assert taught == [[each for each in runs if each != own] for own in runs] + [[]] * 4
+def test_priors_come_from_finished_operations_unless_told_otherwise(simulate, table, monkeypatch):
+    def taught(options):
+        lessons = []
+
+        def recording(operations, count):
+            lessons.append([runs for runs in operations if runs])
+            return learn_priors(operations, count)
+
+        monkeypatch.setattr(project, "learn_priors", recording)
+        simulate(table, f"--answers 6 {options}")
+        return lessons[:4]
+
+    true = [runs_of(orderly_operation(seed)) for seed in range(4)]
+    by_default = taught("")
+    assert list(map(len, by_default)) == [0, 1, 2, 3]
+    assert not any(runs in true for runs in by_default[-1])
+    assert taught("--priors") == [[each for each in true if each != own] for own in true]
+    assert taught("--no-priors") == [[]] * 4
 
 
 def test_unlabelled_seconds_are_neither_asked_nor_scored(simulate, tmp_path):
@@ -96,14 +106,18 @@ def test_a_missing_or_empty_table_is_named(simulate, tmp_path):
 @pytest.mark.parametrize(("errors", "near"), [("uniform", 0.05), ("near-boundaries", 0.45)])
 def test_errors_have_the_given_rate_and_fall_where_they_should(errors, near):
     truth = np.repeat([2, 5], 5000)
-    surgeon = Surgeon(truth, PHASES, 0.05, errors, np.random.default_rng(0))
+    surgeon = Surgeon(truth, PHASES, 0.05, errors, [0])
     answers = np.array([surgeon.answer(sample) for sample in range(len(truth))])
     assert np.mean(answers != truth) == pytest.approx(0.05, abs=0.01)
     assert np.mean((answers != truth)[4900:5100]) == pytest.approx(near, abs=0.08)
     assert len(set(answers)) == (PHASES if errors == "uniform" else 2)
 
 
-def test_twenty_answers_label_real_cholecystectomies(simulate, sample_data):
-    result = simulate(sample_data / "cholec80-timelines.csv", "--answers 20")
+@pytest.mark.parametrize(
+    ("options", "accuracy"),
+    [("--answers 30", 0.985), ("--answers 20 --strategy boundary --priors", 0.97)],
+)
+def test_a_few_answers_label_real_cholecystectomies(simulate, sample_data, options, accuracy):
+    result = simulate(sample_data / "cholec80-timelines.csv", options)
     assert result["operations"] == 39
-    assert result["accuracy"] >= 0.97
+    assert result["accuracy"] >= accuracy

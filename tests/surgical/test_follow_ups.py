@@ -85,6 +85,26 @@ def test_a_surgeon_stays_in_one_operation_and_a_colleague_gets_another(
         assert {clip["video_id"] for clip in colleague.lease(surgical)} == {other["id"]}
 
 
+def test_operations_that_are_half_labelled_go_on_after_a_round(
+    admin, surgeon, colleague, surgical, video, add_ready, long_video, answer_truly, finish_round
+):
+    operations = [video, *(add_ready(surgical, name, long_video) for name in ("left", "held"))]
+    for operation in operations:
+        admin.patch(f"/videos/{operation['id']}", {"assignee_id": colleague.user["id"]})
+    for operation in operations:
+        surgeon.delete(f"/projects/{surgical['id']}/lease")
+        admin.patch(f"/videos/{operation['id']}", {"assignee_id": surgeon.user["id"]})
+        for _ in range(8):
+            answer_truly(surgeon.lease(surgical)[0])
+        assert lease(surgeon, surgical)["follow_ups"]
+        if operation is not operations[-1]:
+            admin.patch(f"/videos/{operation['id']}", {"assignee_id": colleague.user["id"]})
+
+    assert finish_round(surgical, budget=1)["clips_queued"] == 1
+    assert lease(colleague, surgical)["operations_left"] == 2
+    assert lease(surgeon, surgical)["operations_left"] == 1
+
+
 def test_undo_takes_back_the_follow_up_too(surgeon, surgical, video, answer_truly):
     for _ in range(surgical["opening_clips"]):
         answer_truly(surgeon.lease(surgical)[0])

@@ -144,6 +144,34 @@ def test_a_worse_model_waits_until_an_admin_activates_it(
     assert b"lstm" in admin.http.get(f"/models/{bad['id']}/weights").content[:5000]
 
 
+def test_the_queue_follows_the_active_model(
+    admin, surgeon, surgical, labelled, add_ready, finish_round, run_jobs
+):
+    admin.import_phases(surgical, add_ready(surgical, "validation", split="validation"), RUNS)
+    add_ready(surgical, "pool")
+
+    def queued(finished):
+        return [clip["sample"] for clip in picks(admin, finished) if clip["state"] == "queued"]
+
+    def activate(finished):
+        for _double_click in range(2):
+            admin.post(f"/models/{finished['model']['id']}/activation")
+        run_jobs()
+
+    good = finish_round(surgical, budget=3)
+    first_picks = queued(good)
+    admin.import_phases(surgical, labelled, [(0, 60, 3), (60, 120, 0)])
+    bad = finish_round(surgical, budget=2)
+    assert (bad["model"]["active"], bad["clips_queued"], picks(admin, bad)) == (False, None, [])
+    assert (queued(good), len(first_picks)) == (first_picks, 3)
+
+    activate(bad)
+    assert (queued(good), len(queued(bad))) == ([], 2)
+    assert admin.get(f"/rounds/{bad['id']}")["clips_queued"] == 2
+    activate(good)
+    assert [clip["sample"] for clip in surgeon.lease(surgical)] == first_picks
+
+
 def test_no_model_is_scored_on_a_video_that_it_has_learned(
     admin, surgical, labelled, add_ready, finish_round
 ):

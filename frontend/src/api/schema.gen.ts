@@ -3674,7 +3674,10 @@ export interface components {
             started_by: components["schemas"]["Person"];
             job: components["schemas"]["Job"];
             model: components["schemas"]["Model"] | null;
-            /** Clips Queued */
+            /**
+             * Clips Queued
+             * @description Null until its model has been made active.
+             */
             clips_queued: number | null;
             /** Studies Read */
             studies_read: number | null;

@@ -5,7 +5,7 @@ import torch
 
 from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.encoders.colours import HUES, colour_profile
-from endoloop_worker.encoders.encoder import load_encoder
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.textures import strongest_textures
 
 RED, GREEN, BLUE = 0, HUES // 3, 2 * HUES // 3
@@ -53,8 +53,8 @@ def test_textures_are_the_strongest_patches_clear_of_the_corners():
 
 
 def test_capsule_features_have_their_own_version_and_ignore_their_batch(tiny_encoder):
-    encoder = load_encoder(str(tiny_encoder), "capsule")
-    assert encoder.version != load_encoder(str(tiny_encoder)).version
+    encoder = CapsuleEncoder.load(str(tiny_encoder))
+    assert encoder.version != Encoder.load(str(tiny_encoder)).version
     features = encoder.encode([mucosa(), mucosa(0), mucosa(255)[:5, :300]])
     assert (features.shape, features.dtype) == ((3, encoder.width), np.float16)
     assert np.isfinite(features).all()

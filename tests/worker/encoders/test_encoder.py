@@ -10,7 +10,7 @@ from endoloop.media.ingest import STILLS, ingest
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
 from endoloop_worker.encoders import weights
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
+from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.simulation.cache import cached_features
@@ -20,7 +20,7 @@ from tests.support.tiny_encoder import write_tiny_encoder
 
 @pytest.fixture(scope="module")
 def encoder(tiny_encoder):
-    return load_encoder(str(tiny_encoder))
+    return Encoder.load(str(tiny_encoder))
 
 
 def cosines(first, second):
@@ -39,9 +39,9 @@ def test_the_whole_picture_counts_and_its_batch_does_not(encoder):
 
 def test_the_version_follows_weights_and_precision_not_the_folder(encoder, tmp_path):
     copy = str(write_tiny_encoder(tmp_path / "copy"))
-    assert load_encoder(copy).version == encoder.version
-    assert load_encoder(str(write_tiny_encoder(tmp_path, seed=1))).version != encoder.version
-    versions = {load_encoder(copy, precision=each).version for each in ("float32", "bfloat16")}
+    assert Encoder.load(copy).version == encoder.version
+    assert Encoder.load(str(write_tiny_encoder(tmp_path, seed=1))).version != encoder.version
+    versions = {Encoder.load(copy, precision=each).version for each in ("float32", "bfloat16")}
     assert len(versions) == 2
     assert encoder.version in versions
 
@@ -51,19 +51,19 @@ def test_missing_weights_are_never_made_up(tmp_path):
     partial = {name: each.clone() for name, each in load_file(file).items() if "layer2" not in name}
     save_file(partial, file)
     with pytest.raises(InputError, match="not a usable timm model"):
-        load_encoder(str(tmp_path))
+        Encoder.load(str(tmp_path))
     file.write_text("cut short")
     with pytest.raises(InputError, match="not a usable timm model"):
-        load_encoder(str(tmp_path))
+        Encoder.load(str(tmp_path))
     file.unlink()
     with pytest.raises(InputError, match=r"lacks model\.safetensors"):
-        load_encoder(str(tmp_path))
+        Encoder.load(str(tmp_path))
 
 
 @pytest.mark.parametrize("name", ["resnet5O", "resnet50.nothing", "/no/such/folder"])
 def test_an_unknown_encoder_is_named(name):
     with pytest.raises(InputError, match="neither a folder nor"):
-        load_encoder(name)
+        Encoder.load(name)
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_without_the_hub_the_message_says_what_to_do(cut_off_hub, monkeypatch):
     cut_off_hub()
     monkeypatch.setattr(weights, "try_to_load_from_cache", lambda *_: None)
     with pytest.raises(EndoloopError, match=r"timm/resnet50.*ENDOLOOP_ENCODER or --encoder"):
-        load_encoder(DEFAULT_ENCODER)
+        Encoder.load(DEFAULT_ENCODER)
 
 
 def test_features_are_cached_by_content_and_rate(encoder, tmp_path):
@@ -129,6 +129,6 @@ def test_resnet50_gives_timms_own_features_on_real_frames(sample_data, tmp_path,
         maps = reference.forward_features(torch.tensor(batch).float().permute(0, 3, 1, 2))
     least_cosines = {"float32": 0.9999, "bfloat16": 0.99, "int8": 0.93}
     for precision in native_precisions(best_device()):
-        features = load_encoder(DEFAULT_ENCODER, precision=precision).encode(pictures)
+        features = Encoder.load(DEFAULT_ENCODER, precision=precision).encode(pictures)
         assert features.shape == (8, 2048)
         assert cosines(features, maps.mean((2, 3)).numpy()).min() > least_cosines[precision]

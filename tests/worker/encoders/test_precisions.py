@@ -12,7 +12,7 @@ from torch import nn
 from endoloop.kit.errors import InputError
 from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.encoders.blocking import block_steps
-from endoloop_worker.encoders.encoder import Encoder, load_encoder
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.fusion import fuse_steps
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.encoders.steps import HalvingMaximum, as_steps, steps_of
@@ -92,17 +92,17 @@ def test_quicker_steps_compute_the_same(name, speed_up):
 def test_int8_is_the_same_with_other_instructions_and_threads_or_else_refused(tiny_encoder):
     if "int8" not in NATIVE:
         with pytest.raises(InputError, match="int8 needs a CPU"):
-            load_encoder(str(tiny_encoder), precision="int8")
+            Encoder.load(str(tiny_encoder), precision="int8")
         return
     script = (
-        "import sys; from endoloop_worker.encoders.encoder import load_encoder;"
-        "print(load_encoder(sys.argv[1], precision='int8').version)"
+        "import sys; from endoloop_worker.encoders.encoder import Encoder;"
+        "print(Encoder.load(sys.argv[1], precision='int8').version)"
     )
     elsewhere = {"ATEN_CPU_CAPABILITY": "avx2", "MKL_CBWR": "COMPATIBLE", "OMP_NUM_THREADS": "2"}
     version = subprocess.check_output(
         [sys.executable, "-c", script, tiny_encoder], env=os.environ | elsewhere, text=True
     )
-    assert version.strip() == load_encoder(str(tiny_encoder), precision="int8").version
+    assert version.strip() == Encoder.load(str(tiny_encoder), precision="int8").version
 
 
 def test_int8_is_refused_where_it_would_be_wrong(tiny_encoder, monkeypatch):
@@ -110,4 +110,4 @@ def test_int8_is_refused_where_it_would_be_wrong(tiny_encoder, monkeypatch):
         Encoder(timm.create_model("test_vit"), "int8")
     monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: False)
     with pytest.raises(InputError, match="VNNI"):
-        load_encoder(str(tiny_encoder), precision="int8")
+        Encoder.load(str(tiny_encoder), precision="int8")

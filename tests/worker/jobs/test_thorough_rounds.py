@@ -2,7 +2,8 @@ import pytest
 
 from endoloop.core.jobs import leases
 from endoloop.kit import keys
-from endoloop_worker.encoders.encoder import load_encoder
+from endoloop_worker.encoders.encoder import Encoder
+from endoloop_worker.jobs import capsule as capsule_loop
 from endoloop_worker.jobs import finetuning
 from endoloop_worker.runtime.execution import perform
 
@@ -37,7 +38,7 @@ def test_a_thorough_round_makes_the_encoder_that_later_work_uses(
     for name in ("config.json", "model.safetensors"):
         downloaded = admin.http.get(f"/models/{tuned['id']}/encoder/{name}")
         (tmp_path / name).write_bytes(downloaded.content)
-    assert load_encoder(str(tmp_path)).version == tuned["encoder_version"]
+    assert Encoder.load(str(tmp_path)).version == tuned["encoder_version"]
 
     admin.import_phases(surgical, later, [(0, 20, 0), (20, 40, 3)])
     admin.patch(f"/videos/{video['id']}", {"split": "validation"})
@@ -54,7 +55,7 @@ def test_a_restarted_round_keeps_its_labels_and_the_old_model_serves_meanwhile(
     video = add_ready(capsule, "study", study.path)
     admin.import_findings(capsule, [("study", *lesion) for lesion in study.lesions])
     finish_round(capsule)
-    real, given = finetuning.finetune_on_studies, []
+    real, given = capsule_loop.finetune_on_studies, []
 
     def cut_off_once(encoder, studies, *arguments, **options):
         given.append([each.labels.tolist() for each in studies])
@@ -62,7 +63,7 @@ def test_a_restarted_round_keeps_its_labels_and_the_old_model_serves_meanwhile(
             raise KeyboardInterrupt
         real(encoder, studies, *arguments, **options)
 
-    monkeypatch.setattr(finetuning, "finetune_on_studies", cut_off_once)
+    monkeypatch.setattr(capsule_loop, "finetune_on_studies", cut_off_once)
     started = admin.post(f"/projects/{capsule['id']}/rounds", {"depth": "thorough", "epochs": 1})
     with installation.transaction() as db:
         lease = leases.claim(db, started["job"]["id"])

@@ -4,7 +4,7 @@ import torch
 
 from endoloop.media.pictures import Size
 from endoloop.methods import UNKNOWN
-from endoloop.methods.workload import frames_trained
+from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
 from endoloop_worker.capsule.finetuning import Segments, capsule_recipe
 from endoloop_worker.surgical.finetuning import Clips
 from endoloop_worker.training.augmentation import capsule_augmentation, clip_augmentation
@@ -85,7 +85,7 @@ def test_the_one_abnormal_segment_fills_half_of_each_step_whole(studies):
 def test_one_frame_is_enough_to_make_a_segment_abnormal(tiny_encoder, studies):
     recipe = capsule_recipe(str(tiny_encoder), studies, Schedule())
     _, samples, targets = recipe.batches.draw(0)
-    assert frames_trained("capsule", 39, 1, 25) == recipe.steps * samples.size
+    assert capsule_steps(39, 25) * CAPSULE_FRAMES_PER_STEP == recipe.steps * samples.size
 
     width = recipe.head[1].in_features
     sign = torch.tensor([1.0, -1.0]).repeat(width // 2)

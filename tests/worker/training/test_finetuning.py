@@ -11,9 +11,10 @@ from endoloop.kit.errors import EndoloopError, InputError
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
 from endoloop.methods import UNKNOWN
-from endoloop.methods.workload import frames_trained
+from endoloop.methods.workload import CLIPS_PER_STEP, surgical_steps
+from endoloop_worker.capsule.encoder import CapsuleEncoder
 from endoloop_worker.capsule.finetuning import capsule_recipe, finetune_on_studies
-from endoloop_worker.encoders.encoder import load_encoder
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.surgical.finetuning import finetune_on_operations, surgical_recipe
 from endoloop_worker.surgical.scoring import score_clips
 from endoloop_worker.training import memory
@@ -51,9 +52,9 @@ def finetune(tiny_encoder, operations, tmp_path):
     return run
 
 
-def encode(folder, stills, footage="surgical"):
+def encode(folder, stills, kind=Encoder):
     with Pack(stills) as pack:
-        return load_encoder(str(folder), footage).encode([decode_picture(each) for each in pack])
+        return kind.load(str(folder)).encode([decode_picture(each) for each in pack])
 
 
 def test_the_head_names_phases_from_the_written_encoder(
@@ -64,7 +65,7 @@ def test_the_head_names_phases_from_the_written_encoder(
     head = finetune_on_operations(
         str(tiny_encoder), operations, 3, 2, schedule, checkpoints=tmp_path, out=out
     )
-    assert load_encoder(str(out)).version != load_encoder(str(tiny_encoder)).version
+    assert Encoder.load(str(out)).version != Encoder.load(str(tiny_encoder)).version
     config = json.loads((out / "config.json").read_text())
     assert config["pretrained_cfg"]["input_size"] == [3, 36, 36]  # as 250 is to 224
     named = score_clips(head, encode(out, operations[0].stills)).probabilities.argmax(1)
@@ -85,7 +86,7 @@ def test_capsule_training_moves_the_layers_in_use(tiny_encoder, studies, tmp_pat
     moved = {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])}
     later = {"layer3", "layer4"} if whole_network else set()
     assert moved == {"conv1", "bn1", "layer1", "layer2"} | later
-    features = [encode(folder, studies[0].stills, "capsule") for folder in (tiny_encoder, out)]
+    features = [encode(folder, studies[0].stills, CapsuleEncoder) for folder in (tiny_encoder, out)]
     assert not np.array_equal(*features)
 
 
@@ -122,7 +123,7 @@ def test_the_stages_have_the_papers_rates_and_the_first_leaves_out_the_block(
         assert stage.steps == 25 * 3  # 24 clips
         assert [stage.rate(step) for step in (8, 9, 74)] == pytest.approx([1, 0.1, 1e-8])
     assert found == [("SGD", [5e-5, 5e-4, None]), ("Adam", [5e-5, 5e-5, 5e-4])]
-    assert frames_trained("surgical", 24, 2, 25) == recipe.steps * 10 * 2
+    assert surgical_steps(24, 25) * CLIPS_PER_STEP == recipe.steps * 10
 
     capped = surgical_recipe(str(tiny_encoder), operations, 3, 2, Schedule(most_steps=50)).stages
     assert [(stage.steps, stage.rate(2), stage.rate(3)) for stage in capped] == [(25, 1, 0.1)] * 2
@@ -175,7 +176,7 @@ def test_a_network_of_one_size_is_trained_at_that_size(operations, studies, tmp_
     finetune_on_operations(folder, operations, 3, 2, schedule, checkpoints=tmp_path, out=out)
     assert encode(out, operations[0].stills).shape == (16, 12)
     finetune_on_studies(folder, studies, schedule, checkpoints=tmp_path, out=out)
-    assert len(encode(out, studies[0].stills, "capsule")) == 200
+    assert len(encode(out, studies[0].stills, CapsuleEncoder)) == 200
 
 
 def test_labels_of_one_kind_are_refused(tiny_encoder, operations, studies):

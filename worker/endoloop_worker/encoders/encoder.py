@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -21,8 +21,6 @@ from endoloop_worker.encoders.int8 import quantise_steps
 from endoloop_worker.encoders.sizes import input_size
 from endoloop_worker.encoders.steps import as_steps
 from endoloop_worker.encoders.weights import load_pretrained
-
-Footage = Literal["surgical", "capsule"]
 
 DEFAULT_ENCODER = "resnet50.a1_in1k"
 
@@ -98,14 +96,6 @@ class Encoder:
         batch = torch.from_numpy(np.stack(resized)).to(self._device)
         normalised = (batch / 255 - self._mean) / self._deviation
         return normalised.to(self._float_type).permute(0, 3, 1, 2)
-
-
-def load_encoder(
-    name: str, footage: Footage = "surgical", precision: Precision = "auto"
-) -> Encoder:
-    from endoloop_worker.capsule.encoder import CapsuleEncoder
-
-    return (CapsuleEncoder if footage == "capsule" else Encoder).load(name, precision)
 
 
 def _digest(network: nn.Module, preprocessing: str) -> "hashlib._Hash":

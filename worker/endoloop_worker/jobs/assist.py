@@ -9,6 +9,7 @@ from endoloop.core.videos import chunks
 from endoloop.core.videos.tables import ChunkRow, VideoRow
 from endoloop.kit.db import Transaction
 from endoloop_worker.jobs.encoding import encode_chunk, load_encoding
+from endoloop_worker.jobs.kinds import LOOPS
 from endoloop_worker.runtime.job import RunningJob
 
 
@@ -25,7 +26,7 @@ def run(job: RunningJob) -> None:
 
 def _share(job: RunningJob, tuned_encoder: str | None, project: ProjectRow) -> bool:
     """True if it stopped early for a waiting job: a round's encoding can last hours."""
-    encoding = load_encoding(job, project, tuned_encoder)
+    encoding = load_encoding(job, LOOPS[project.kind].ENCODER, project.id, tuned_encoder)
     while True:
         # A worker of another precision finds nothing of its own version.
         alike = chunks.wanted_by(job.subject_id) & (ChunkRow.version == encoding.version)

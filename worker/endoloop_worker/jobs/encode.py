@@ -21,7 +21,8 @@ def run(job: RunningJob) -> None:
         loop = LOOPS[video.project.kind]
         active = model = active_model(db, video.project_id)
     job.stage("Loading the encoder")
-    encoding = load_encoding(job, video.project, model.tuned_encoder if model else None)
+    tuned_encoder = model.tuned_encoder if model else None
+    encoding = load_encoding(job, loop.ENCODER, video.project_id, tuned_encoder)
     features = load_features(job, encoding, [video.id], job.stage("Encoding", 0, 0.95))
     if video.id not in features:
         return

@@ -6,13 +6,12 @@ from time import monotonic
 import numpy as np
 
 from endoloop.core.jobs.tables import JobRow
-from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import chunks
 from endoloop.core.videos.tables import ChunkRow
 from endoloop.kit import keys
 from endoloop.kit.progress import Progress
 from endoloop.media.ingest import STILLS
-from endoloop_worker.encoders.encoder import Encoder, load_encoder
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.runtime.job import RunningJob
 
@@ -29,11 +28,11 @@ class Encoding:
         return self.encoder.version
 
 
-def load_encoding(job: RunningJob, project: ProjectRow, tuned_encoder: str | None) -> Encoding:
+def load_encoding(
+    job: RunningJob, kind: type[Encoder], project_id: int, tuned_encoder: str | None
+) -> Encoding:
     name = str(job.storage.path(tuned_encoder)) if tuned_encoder else job.settings.encoder
-    return Encoding(
-        project.id, tuned_encoder, load_encoder(name, project.kind, job.settings.precision)
-    )
+    return Encoding(project_id, tuned_encoder, kind.load(name, job.settings.precision))
 
 
 def encode_chunk(job: RunningJob, encoding: Encoding, chunk: ChunkRow, report: Progress) -> None:

@@ -3,13 +3,9 @@
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from endoloop.capsule.rounds.service import training_segments
-from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.models.service import ENCODER_FILES
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_with_pictures
@@ -18,15 +14,10 @@ from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.progress import Progress
 from endoloop.media.ingest import STILLS
-from endoloop.surgical.rounds.service import training_phases
-from endoloop_worker.capsule.finetuning import finetune_on_studies
+from endoloop_worker.jobs.kinds import LOOPS
+from endoloop_worker.jobs.training import TuningLabels, TuningRun
 from endoloop_worker.runtime.job import RunningJob
-from endoloop_worker.surgical.finetuning import finetune_on_operations
-from endoloop_worker.training.examples import OperationStills, StudyStills
 from endoloop_worker.training.schedule import Schedule
-
-_Labels = dict[int, list[NDArray[Any]]]
-"""By video id: an operation's phases, or a study's boundaries and segment labels."""
 
 
 def tune_encoder(job: RunningJob, report: Progress) -> str:
@@ -60,51 +51,39 @@ def clear_checkpoints(db: Transaction, row: RoundRow) -> None:
     db.after_commit.append(partial(db.storage.delete, keys.checkpoints(row.project_id)))
 
 
-def _labels_at_first_start(job: RunningJob) -> _Labels:
+def _labels_at_first_start(job: RunningJob) -> TuningLabels:
     """Labelling goes on meanwhile, and a checkpoint is of no use with other labels."""
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
-        remaining = {video.id for video in list_with_pictures(db, row.project)}
+        videos = list_with_pictures(db, row.project)
         key = keys.tuning_labels(row.project_id, row.number)
         if not job.storage.path(key).exists():
+            today = LOOPS[row.project.kind].tuning_labels(db, videos)
             named = {
                 f"{video_id} {place}": array
-                for video_id, arrays in _labels_now(db, row.project).items()
+                for video_id, arrays in today.items()
                 for place, array in enumerate(arrays)
             }
             with job.storage.writing(key) as path:
                 np.savez(path, allow_pickle=False, **named)
-    labels: _Labels = defaultdict(list)
+    labels: TuningLabels = defaultdict(list)
     with np.load(job.storage.path(key)) as saved:
         for name, array in saved.items():
             labels[int(name.split()[0])].append(array)
-    return {each: arrays for each, arrays in labels.items() if each in remaining}
+    return {video.id: labels[video.id] for video in videos if video.id in labels}
 
 
-def _labels_now(db: Transaction, project: ProjectRow) -> _Labels:
-    videos = list_with_pictures(db, project)
-    if project.kind == "surgical":
-        return {each: [phases] for each, phases in training_phases(db, videos).items()}
-    return {each: list(segments) for each, segments in training_segments(db, videos).items()}
-
-
-def _train(job: RunningJob, labels: _Labels, out: Path, report: Progress) -> None:
+def _train(job: RunningJob, labels: TuningLabels, out: Path, report: Progress) -> None:
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
         project = row.project
-    stills = {each: job.storage.path(keys.media(each, STILLS)) for each in labels}
-    checkpoints = job.storage.path(keys.checkpoint(row.project_id, row.number))
-    pretrained, schedule = job.settings.encoder, Schedule(seed=row.seed, epochs=row.epochs)
-    if project.kind == "surgical":
-        operations = [OperationStills(stills[each], *labels[each]) for each in labels]
-        # Not today's count: phases may have been added or merged since these labels were taken.
-        phase_count = 1 + max((int(each.phases.max()) for each in operations), default=0)
-        finetune = partial(
-            finetune_on_operations, pretrained, operations, phase_count, project.clip_length
-        )
-        finetune(schedule, checkpoints=checkpoints, out=out, report=report)
-    else:
-        studies = [StudyStills(stills[each], *labels[each]) for each in labels]
-        finetune_on_studies(
-            pretrained, studies, schedule, checkpoints=checkpoints, out=out, report=report
-        )
+    run = TuningRun(
+        project,
+        {job.storage.path(keys.media(each, STILLS)): labels[each] for each in labels},
+        pretrained=job.settings.encoder,
+        schedule=Schedule(seed=row.seed, epochs=row.epochs),
+        checkpoints=job.storage.path(keys.checkpoint(row.project_id, row.number)),
+        out=out,
+        report=report,
+    )
+    LOOPS[project.kind].finetune(run)

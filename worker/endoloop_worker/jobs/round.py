@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import select
 
+from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.models import service as models
 from endoloop.core.training.models.cleanup import clear_unused
 from endoloop.core.training.models.tables import ModelRow
@@ -32,6 +33,10 @@ def run(job: RunningJob) -> None:
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
         project, active = row.project, models.active_model(db, row.project_id)
+        has_its_model = row.model is not None
+    if has_its_model:
+        _take_over(job, row)
+        return
     tuned_encoder, spent = active.tuned_encoder if active else None, 0.0
     if row.depth == "thorough":
         spent = _FINETUNING_SHARE
@@ -40,7 +45,7 @@ def run(job: RunningJob) -> None:
     with job.reading() as db:
         video_ids = [video.id for video in list_with_pictures(db, project)]
     job.stage("Loading the encoder", spent)
-    encoding = load_encoding(job, project, tuned_encoder)
+    encoding = load_encoding(job, LOOPS[project.kind].ENCODER, project.id, tuned_encoder)
     must_encode = any(lacks_features(job, encoding, video_id) for video_id in video_ids)
     encoded = spent + (1 - spent) * _ENCODING_SHARE * must_encode
     features = load_features(job, encoding, video_ids, job.stage("Encoding", spent, encoded))
@@ -59,6 +64,14 @@ def run(job: RunningJob) -> None:
             return
         with job.reading() as db:
             features = {video.id: features[video.id] for video in training.videos(db)}
+
+
+def _take_over(job: RunningJob, row: RoundRow) -> None:
+    publish = LOOPS[row.project.kind].take_over(job, row)
+    with job.publishing() as db:
+        db.lock(db.get_one(ProjectRow, row.project_id))
+        if models.active_model(db, row.project_id) is db.get_one(RoundRow, row.id).model:
+            publish(db)
 
 
 def _hold_out(

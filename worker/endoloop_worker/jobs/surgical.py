@@ -1,9 +1,15 @@
 """NL-RCNet in the service: train it, measure it, pre-label with it and queue its picks."""
 
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+
+import numpy as np
 
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.core.videos.service import list_with_pictures
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
@@ -13,17 +19,28 @@ from endoloop.methods.labels import Phases
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels import predictions
 from endoloop.surgical.labels.predictions import Predictions
+from endoloop.surgical.labels.priors import is_finished
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.queue.openings import ModelScores, queue_openings
 from endoloop.surgical.rounds.effort import count_effort
 from endoloop.surgical.rounds.service import training_phases
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.jobs import surgical_metrics
 from endoloop_worker.jobs.features import Features
-from endoloop_worker.jobs.training import PublishVideo, Trained, TrainingRun
+from endoloop_worker.jobs.training import (
+    PublishVideo,
+    Trained,
+    TrainingRun,
+    TuningLabels,
+    TuningRun,
+)
 from endoloop_worker.runtime.job import RunningJob
+from endoloop_worker.surgical.finetuning import finetune_on_operations
 from endoloop_worker.surgical.predictor import PhasePredictor, Prediction, train_predictor
-from endoloop_worker.surgical.selection import selection_scores
 from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings
+from endoloop_worker.training.examples import OperationStills
+
+ENCODER = Encoder
 
 
 @dataclass(frozen=True)
@@ -82,14 +99,10 @@ def train(run: TrainingRun) -> Trained:
     after = {each: outcomes[each].prediction for each in truth}
 
     def publish(db: Transaction, model: ModelRow) -> None:
-        row, pool = run.round(db), {}
         for video in run.videos(db):
             outcomes[video.id].save(db, video, model)
-            if video.split == "train":
-                pool[video] = outcomes[video.id].scores
-        row.clips_queued = queue_openings(
-            db, pool, row.budget, model_id=model.id, avoid_overlap=row.avoid_overlap, seed=row.seed
-        )
+        if model.activated_at:
+            _queue_picks(db, run.round(db), model, outcomes)
 
     return Trained(
         save_weights=predictor.save,
@@ -104,6 +117,56 @@ def train(run: TrainingRun) -> Trained:
         comparison=surgical_metrics.compare_with(run.active, truth, before, after),
         phase_ids=phase_ids,
     )
+
+
+def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
+    """Picks anew, as labelling has gone on since the round."""
+    with job.reading() as db:
+        model = db.get_one(ModelRow, row.model_id)
+        pool = [each for each in _training_videos(db, row) if not is_finished(db, each)]
+    predictor = PhasePredictor.load(job.storage.path(keys.weights(model.id)))
+    report, outcomes = job.stage("Scoring clips"), {}
+    for done, video in enumerate(pool, 1):
+        with suppress(FileNotFoundError):  # It is erased, or will meet the model once encoded.
+            path = job.storage.path(keys.features(video.id, model.encoder_version))
+            features = np.load(path, mmap_mode="r")
+            outcomes[video.id] = _predict(predictor, row.project, features, row.seed)
+        report(done / len(pool))
+    return lambda db: _queue_picks(db, db.get_one(RoundRow, row.id), model, outcomes)
+
+
+def tuning_labels(db: Transaction, videos: Sequence[VideoRow]) -> TuningLabels:
+    return {each: [phases] for each, phases in training_phases(db, videos).items()}
+
+
+def finetune(run: TuningRun) -> None:
+    operations = [OperationStills(stills, *labels) for stills, labels in run.labels.items()]
+    # Not today's count: phases may have been added or merged since these labels were taken.
+    phase_count = 1 + max((int(each.phases.max()) for each in operations), default=0)
+    finetune_on_operations(
+        run.pretrained,
+        operations,
+        phase_count,
+        run.project.clip_length,
+        run.schedule,
+        checkpoints=run.checkpoints,
+        out=run.out,
+        report=run.report,
+    )
+
+
+def _queue_picks(
+    db: Transaction, row: RoundRow, model: ModelRow, outcomes: Mapping[int, _Outcome]
+) -> None:
+    videos = _training_videos(db, row)
+    pool = {video: outcomes[video.id].scores for video in videos if video.id in outcomes}
+    row.clips_queued = (row.clips_queued or 0) + queue_openings(
+        db, pool, row.budget, model_id=model.id, avoid_overlap=row.avoid_overlap, seed=row.seed
+    )
+
+
+def _training_videos(db: Transaction, row: RoundRow) -> list[VideoRow]:
+    return [video for video in list_with_pictures(db, row.project) if video.split == "train"]
 
 
 def _validation_phases(db: Transaction, videos: list[VideoRow]) -> dict[int, Phases]:
@@ -122,9 +185,8 @@ def _predict(
     seed: int,
     report: Progress = ignore_progress,
 ) -> _Outcome:
-    prediction = predictor.predict(features, report)
-    clips, kind = prediction.clips, STRATEGIES[project.strategy].score
-    scores = clips.dependency_scores if kind == "dependency" else None
-    if kind and scores is None:
-        scores = selection_scores(kind, predictor.network, features, seed)
+    prediction, scores = predictor.assess(
+        features, STRATEGIES[project.strategy].score, seed, report
+    )
+    clips = prediction.clips
     return _Outcome(prediction, ModelScores(scores, clips.dependency_scores, clips.dependencies))

@@ -1,98 +1,126 @@
-"""The surgical loop on Cholec80-layout folders: answer, train, predict the test videos."""
+"""The surgical loop on Cholec80-layout folders. Test videos never come in here."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from endoloop.formats.cholec80.phases import PhaseRows
 from endoloop.formats.phase_names import PhaseNames
+from endoloop.formats.spelling import phase_key
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.index import FrameIndex
-from endoloop.methods import UNKNOWN
-from endoloop_worker.simulation.phases_rounds import Plan, label_operations
+from endoloop.methods import UNKNOWN, loop
+from endoloop.methods.labels import Phases
+from endoloop_worker.simulation.cache import cached_stills
+from endoloop_worker.simulation.project import Opinion, Plan, Project
+from endoloop_worker.surgical.finetuning import finetune_on_operations
+from endoloop_worker.surgical.network import NLRCNet
 from endoloop_worker.surgical.predictor import PhasePredictor, train_predictor
 from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings
+from endoloop_worker.training.examples import OperationStills
+from endoloop_worker.training.schedule import Schedule
 
 EncodedVideo = tuple[FrameIndex, NDArray[np.float16]]
+Videos = Mapping[Path, EncodedVideo]
 
 # Published label files often count a frame or two more than their video decodes to.
 _TOLERATED_OVERHANG = 1.02
 
 
 @dataclass(frozen=True)
-class SimulatedProject:
-    predictor: PhasePredictor
-    phase_names: list[str]
-    answers: int
+class Truth:
+    phases: dict[Path, Phases]
+    """(samples,) of each video that has any label."""
+    names: list[str]
 
-    def predict(self, index: FrameIndex, features: NDArray[np.float16]) -> list[PhaseRows]:
+    @classmethod
+    def read(cls, labels: Mapping[Path, PhaseRows], index: Callable[[Path], FrameIndex]) -> Self:
+        names, phases = PhaseNames(), {}
+        for video, rows in labels.items():
+            frames, last = index(video).frames, int(rows.frames[-1])
+            if last > frames * _TOLERATED_OVERHANG + 1:
+                raise InputError(
+                    f"{video}: it has {frames} frames, but its phase file goes up to frame {last}. "
+                    "The labels seem to be for another video or another frame rate."
+                )
+            if ((sampled := names.phases_at(rows, index(video).samples)) != UNKNOWN).any():
+                phases[video] = sampled
+        if not phases:
+            raise InputError(f"{next(iter(labels)).parent}: no sample of any video has a phase.")
+        return cls(phases, names.names)
+
+
+@dataclass(frozen=True)
+class Finetuning:
+    pretrained: str
+    schedule: Schedule
+    out: Path
+    """Gets the checkpoint, and the folder of the new encoder."""
+    cache: Path
+
+    @property
+    def result(self) -> str:
+        return str(self.out / "encoder")
+
+
+class Simulation:
+    """A project, and the models that it trains."""
+
+    def __init__(self, truth: Truth, plan: Plan, *, only_phases: bool = False) -> None:
+        """A project has two labels beside its phases, which the paper has not."""
+        known = set(map(phase_key, truth.names))
+        others = [name for name in loop.LABELS_BESIDE_PHASES if phase_key(name) not in known]
+        self.names = truth.names if only_phases else [*truth.names, *others]
+        self.project = Project(truth.phases, len(self.names), plan)
+        self.settings = TrainingSettings(plan.clip_length, plan.seed)
+
+    def label(self, videos: Videos, report: Progress = ignore_progress) -> None:
+        def learn(training: Mapping[Path, Phases], report: Progress) -> Callable[[Path], Opinion]:
+            return partial(self.opinion, self.train(training, videos, report), videos)
+
+        self.project.run(learn, report)
+
+    def train(
+        self, training: Mapping[Path, Phases], videos: Videos, report: Progress = ignore_progress
+    ) -> PhasePredictor:
+        return train_predictor(examples(training, videos), len(self.names), self.settings, report)
+
+    def finetune(self, finetuning: Finetuning, sample_rate: float, report: Progress) -> NLRCNet:
+        operations = [
+            OperationStills(cached_stills(video, sample_rate, finetuning.cache)[1], phases)
+            for video, phases in self.project.training_set().items()
+        ]
+        return finetune_on_operations(
+            finetuning.pretrained,
+            operations,
+            len(self.names),
+            self.settings.clip_length,
+            finetuning.schedule,
+            checkpoints=finetuning.out,
+            out=Path(finetuning.result),
+            report=report,
+        )
+
+    def opinion(self, predictor: PhasePredictor, videos: Videos, video: Path) -> Opinion:
+        score = self.project.strategy.score
+        prediction, scores = predictor.assess(videos[video][1], score, self.settings.seed)
+        return Opinion(prediction.clips.probabilities, scores)
+
+    def predict(self, predictor: PhasePredictor, video: EncodedVideo) -> list[PhaseRows]:
         """A row per sample: online, from the whole video, and by elapsed time alone."""
-        made = self.predictor.predict(features)
+        index, features = video
+        made = predictor.predict(features)
         return [
-            PhaseRows(index.samples, [self.phase_names[phase] for phase in phases])
+            PhaseRows(index.samples, [self.names[phase] for phase in phases])
             for phases in (made.online, made.whole_video, made.by_elapsed_time)
         ]
 
 
-@dataclass(frozen=True)
-class Labels:
-    """What a project may train on."""
-
-    phases: dict[Path, NDArray[np.integer[Any]]]
-    """By video: (samples,) UNKNOWN where there is no label."""
-    phase_names: list[str]
-    answers: int
-
-    def with_features(self, videos: Mapping[Path, EncodedVideo]) -> list[LabelledOperation]:
-        return [LabelledOperation(videos[video][1], each) for video, each in self.phases.items()]
-
-
-def label_project(
-    labels: Mapping[Path, PhaseRows],
-    videos: Mapping[Path, EncodedVideo],
-    plan: Plan,
-    report: Progress = ignore_progress,
-) -> Labels:
-    """Ask about the videos in `labels`. Test videos never come in here."""
-    names = PhaseNames()
-    truth = dict(zip(labels, true_operations(labels, videos, names), strict=True))
-    truth = {video: each for video, each in truth.items() if (each.phases != UNKNOWN).any()}
-    labelling = label_operations(list(truth.values()), len(names.names), plan, report)
-    phases = {video: each.phases for video, each in zip(truth, labelling.operations, strict=True)}
-    return Labels(phases, names.names, labelling.answers)
-
-
-def train_project(
-    labels: Labels,
-    videos: Mapping[Path, EncodedVideo],
-    settings: TrainingSettings,
-    report: Progress = ignore_progress,
-) -> SimulatedProject:
-    operations = labels.with_features(videos)
-    predictor = train_predictor(operations, len(labels.phase_names), settings, report)
-    return SimulatedProject(predictor, labels.phase_names, labels.answers)
-
-
-def true_operations(
-    labels: Mapping[Path, PhaseRows], videos: Mapping[Path, EncodedVideo], names: PhaseNames
-) -> list[LabelledOperation]:
-    return [
-        LabelledOperation(videos[video][1], true_phases(video, rows, videos[video][0], names))
-        for video, rows in labels.items()
-    ]
-
-
-def true_phases(
-    video: Path, rows: PhaseRows, index: FrameIndex, names: PhaseNames
-) -> NDArray[np.int64]:
-    if (last := int(rows.frames[-1])) > index.frames * _TOLERATED_OVERHANG + 1:
-        raise InputError(
-            f"{video}: it has {index.frames} frames, but its phase file goes up to frame {last}. "
-            "The labels seem to be for another video or another frame rate."
-        )
-    return names.phases_at(rows, index.samples)
+def examples(training: Mapping[Path, Phases], videos: Videos) -> list[LabelledOperation]:
+    return [LabelledOperation(videos[video][1], phases) for video, phases in training.items()]

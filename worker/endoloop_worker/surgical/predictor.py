@@ -13,10 +13,12 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
 from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop.methods.strategies.base import Score
 from endoloop_worker.surgical.course import Course
 from endoloop_worker.surgical.discriminant import Discriminant
 from endoloop_worker.surgical.network import NetworkShape, NLRCNet
 from endoloop_worker.surgical.scoring import ClipScores, score_clips
+from endoloop_worker.surgical.selection import selection_scores
 from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings, train_phase_model
 from endoloop_worker.surgical.whole_video import WholeVideoModel
 
@@ -49,6 +51,19 @@ class PhasePredictor:
             whole_video=self.whole_video.probabilities(features, clips.probabilities).argmax(1),
             by_elapsed_time=self.whole_video.course.by_elapsed_time(len(features)).argmax(1),
         )
+
+    def assess(
+        self,
+        features: NDArray[np.floating[Any]],
+        score: Score | None,
+        seed: int,
+        report: Progress = ignore_progress,
+    ) -> tuple[Prediction, NDArray[np.float32] | None]:
+        """With the (samples,) scores by which a strategy picks clips."""
+        prediction = self.predict(features, report)
+        if score == "dependency":
+            return prediction, prediction.clips.dependency_scores
+        return prediction, selection_scores(score, self.network, features, seed) if score else None
 
     def save(self, path: Path) -> None:
         """One safetensors file, whose names are those of the fields: `course.timing`."""

@@ -15,6 +15,7 @@ from torch.nn import functional
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.methods import UNKNOWN
+from endoloop.methods.loop import CLIP_LENGTH
 from endoloop_worker.encoders.hardware import best_device, best_precision
 from endoloop_worker.surgical.network import NetworkShape, NLRCNet
 from endoloop_worker.surgical.subspace import Subspace
@@ -32,7 +33,7 @@ class LabelledOperation:
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    clip_length: int = 10
+    clip_length: int = CLIP_LENGTH
     seed: int = 0
     components: int = 256
     batch_size: int = 16

@@ -1,6 +1,6 @@
 """The folders that `endoloop simulate phases` reads and writes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,10 +17,12 @@ from endoloop.formats.cholec80.folders import (
 )
 from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
 from endoloop.kit.errors import InputError
+from endoloop.media.index import FrameIndex
 from endoloop.media.sources.opening import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
-    from endoloop_worker.simulation.phases import EncodedVideo, SimulatedProject
+    from endoloop_worker.simulation.phases import Simulation, Videos
+    from endoloop_worker.surgical.predictor import PhasePredictor
 
 _PREDICTIONS = ("online", "offline", "elapsed_time")
 
@@ -37,26 +39,28 @@ class Folders:
         for kind in _PREDICTIONS:
             prepare_output(out / kind)
 
-    def keep_stills(self, encoder: str) -> None:
+    def keep_stills(self, encoder: str) -> dict[Path, FrameIndex]:
         from endoloop_worker.encoders.weights import load_pretrained
         from endoloop_worker.simulation.cache import cached_stills
 
         load_pretrained(encoder)  # A mistyped name should not wait for hours of decoding.
+        indices = {}
         for video in self.videos:
             with progress_bar(f"Decoding {video.name}") as report:
-                cached_stills(video, self.sample_rate, self._cache, report)
+                indices[video], _ = cached_stills(video, self.sample_rate, self._cache, report)
+        return indices
 
-    def encode(self, encoder: str, videos: Iterable[Path]) -> "dict[Path, EncodedVideo]":
-        encode = encoding(encoder, self.sample_rate, self._cache)
-        return {video: encode(video) for video in videos}
+    def encode(self, encoder: str, videos: Iterable[Path]) -> "Videos":
+        return encode_videos(encoder, videos, self.sample_rate, self._cache)
 
     def predict(
-        self, project: "SimulatedProject", videos: "Mapping[Path, EncodedVideo]", out: Path
+        self, simulation: "Simulation", predictor: "PhasePredictor", videos: "Videos", out: Path
     ) -> dict[str, dict[str, object] | None]:
         """Writes each kind of prediction, and only then reads the test labels to score it."""
         folders = [prepare_output(out / kind) for kind in _PREDICTIONS]
         for name, video in self.test_videos.items():
-            for folder, rows in zip(folders, project.predict(*videos[video]), strict=True):
+            predictions = simulation.predict(predictor, videos[video])
+            for folder, rows in zip(folders, predictions, strict=True):
                 _phase_file(folder, name).write_text(write_phase_rows(rows), encoding="utf-8")
         return {folder.name: _scores(self._test, folder, self.test_videos) for folder in folders}
 
@@ -75,17 +79,16 @@ def training_labels(folder: Path) -> dict[Path, PhaseRows]:
     return {video: read_phase_file(files[name]) for name, video in videos.items()}
 
 
-def encoding(name: str | None, sample_rate: float, cache: Path) -> "Callable[[Path], EncodedVideo]":
-    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, load_encoder
+def encode_videos(name: str, videos: Iterable[Path], sample_rate: float, cache: Path) -> "Videos":
+    """Every encoding of a simulation is done here, so that all are of one precision."""
+    from endoloop_worker.encoders.encoder import Encoder
     from endoloop_worker.simulation.cache import cached_features
 
-    encoder = load_encoder(name or DEFAULT_ENCODER, precision=load_settings().precision)
-
-    def encode(video: Path) -> "EncodedVideo":
+    encoder, encoded = Encoder.load(name, load_settings().precision), {}
+    for video in videos:
         with progress_bar(f"Encoding {video.name}") as report:
-            return cached_features(video, encoder, sample_rate, cache, report)
-
-    return encode
+            encoded[video] = cached_features(video, encoder, sample_rate, cache, report)
+    return encoded
 
 
 def _phase_file(folder: Path, video: str) -> Path:

@@ -3,17 +3,18 @@
 import csv
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Column, Table
 
 from endoloop.cli.output import progress_bar
 from endoloop.cli.simulate.folders import Folders
-from endoloop.methods.strategies.registry import StrategyName
+from endoloop.methods import UNKNOWN
 
 if TYPE_CHECKING:
-    from endoloop_worker.simulation.thorough import Finetuning
+    from endoloop_worker.simulation.phases import Finetuning
+    from endoloop_worker.simulation.project import Plan
 
 Row = Mapping[str, object]
 
@@ -21,30 +22,29 @@ _METRICS = ("accuracy", "precision", "recall", "jaccard")
 
 
 def follow_paper(
-    folders: Folders,
-    strategy: StrategyName | Literal["all"],
-    answers: int | None,
-    finetuning: "Finetuning",
-    clip_length: int,
+    folders: Folders, plan: "Plan", finetuning: "Finetuning"
 ) -> tuple[dict[str, object], list[Row]]:
     """The last round's scores, and a row of the table for each round."""
-    from endoloop_worker.simulation.phases_paper import PaperProtocol
+    from endoloop_worker.simulation.paper import answer_totals, paper_rounds
+    from endoloop_worker.simulation.phases import Simulation, Truth
 
-    folders.keep_stills(finetuning.pretrained)
-    protocol = PaperProtocol(
-        folders.labels, strategy, answers, finetuning, folders.sample_rate, clip_length
-    )
+    truth = Truth.read(folders.labels, folders.keep_stills(finetuning.pretrained).__getitem__)
+    simulation = Simulation(truth, plan, only_phases=True)
+    clips = sum(int((phases != UNKNOWN).sum()) for phases in truth.phases.values())
+    totals = [clips] if plan.strategy == "all" else answer_totals(clips, plan.answers)
     table: list[Row] = []
-    with progress_bar(f"Fine-tuning in {len(protocol.totals)} rounds") as report:
-        for finished in protocol.rounds(report):
-            project = finished.project
-            videos = folders.encode(finished.finetuning.result, folders.test_videos.values())
-            online = folders.predict(project, videos, finished.finetuning.out)["online"]
+    with progress_bar(f"Fine-tuning in {len(totals)} rounds") as report:
+        for predictor, tuning in paper_rounds(
+            simulation, totals, finetuning, folders.sample_rate, folders.encode, report
+        ):
+            videos = folders.encode(tuning.result, folders.test_videos.values())
+            online = folders.predict(simulation, predictor, videos, tuning.out)["online"]
             metrics = {name: online[name] if online else None for name in _METRICS}
-            share = project.answers / protocol.clips
-            table.append({"share": share, "answers": project.answers, **metrics})
+            answers = simulation.project.answers
+            table.append({"share": answers / clips, "answers": answers, **metrics})
             _write_table(table, folders.out / "rounds.csv")
-    return {"answers": project.answers, **folders.predict(project, videos, folders.out)}, table
+    scores = folders.predict(simulation, predictor, videos, folders.out)
+    return {"answers": answers, **scores}, table
 
 
 def _write_table(rows: Sequence[Row], path: Path) -> None:

@@ -20,13 +20,13 @@ from endoloop.cli.simulate.options import (
 )
 from endoloop.cli.simulate.paper import follow_paper, print_table
 from endoloop.kit.errors import InputError
+from endoloop.methods import loop
 from endoloop.methods.strategies.registry import STRATEGIES, StrategyName
 
 if TYPE_CHECKING:
-    from endoloop_worker.simulation.phases_rounds import Plan
-    from endoloop_worker.simulation.thorough import Finetuning
+    from endoloop_worker.simulation.phases import Finetuning
+    from endoloop_worker.simulation.project import Plan
 
-ANSWERS_PER_OPERATION = 30
 _ROUNDS = 5
 
 
@@ -36,11 +36,13 @@ def simulate_phases(
     out: Annotated[Path, typer.Option(help="Predictions go to OUT/online and OUT/offline.")],
     strategy: Annotated[
         Literal[StrategyName, "all"] | None,
-        typer.Option(help="How clips are chosen.", show_default="guided; for the paper, lrtd"),
+        typer.Option(
+            help="How clips are chosen.", show_default=f"{loop.STRATEGY}; for the paper, lrtd"
+        ),
     ] = None,
     answers: Annotated[
         int | None,
-        typer.Option(min=2, help="In all.", show_default=f"{ANSWERS_PER_OPERATION} an operation"),
+        typer.Option(min=2, help="In all.", show_default="all that a project asks for"),
     ] = None,
     rounds: Annotated[
         int | None,
@@ -57,8 +59,10 @@ def simulate_phases(
     ] = False,
     error_rate: ErrorRateOption = 0.0,
     errors: ErrorsOption = "uniform",
-    sample_fps: Annotated[float, typer.Option(min=0.001, help="Samples a second.")] = 1.0,
-    clip_length: Annotated[int, typer.Option(min=1, help="Samples a clip.")] = 10,
+    sample_fps: Annotated[
+        float, typer.Option(min=0.001, help="Samples a second.")
+    ] = loop.SAMPLE_RATE,
+    clip_length: Annotated[int, typer.Option(min=1, help="Samples a clip.")] = loop.CLIP_LENGTH,
     seed: SeedOption = 0,
     encoder: EncoderOption = None,
     thorough: ThoroughFlag = False,
@@ -75,7 +79,7 @@ def simulate_phases(
 ) -> None:
     """Let the training labels answer a strategy's questions, then predict the test videos."""
     paper = preset == "paper"
-    strategy = strategy or ("lrtd" if paper else "guided")
+    strategy = strategy or ("lrtd" if paper else loop.STRATEGY)
     check_max_steps(max_steps, thorough or paper)
     if strategy == "all" and error_rate:
         raise InputError("--strategy all asks no questions, so it takes no --error-rate.")
@@ -91,50 +95,51 @@ def simulate_phases(
     folders = Folders(train, test, out, sample_fps, cache_dir)
 
     from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
-    from endoloop_worker.simulation.phases_rounds import Plan
-    from endoloop_worker.simulation.thorough import Finetuning
-    from endoloop_worker.surgical.training import TrainingSettings
+    from endoloop_worker.simulation.phases import Finetuning
+    from endoloop_worker.simulation.project import Plan
     from endoloop_worker.training.schedule import Schedule
 
     encoder = encoder or DEFAULT_ENCODER
     finetuning = Finetuning(encoder, Schedule(seed, most_steps=max_steps), out, cache_dir)
-    result = {"strategy": strategy, "out": str(out)}
-    if paper:
-        scores, table = follow_paper(folders, strategy, answers, finetuning, clip_length)
-        if as_json:
-            print_result({**result, **scores, "rounds": table}, as_json)
-        else:
-            print_table(table)
-        return
     plan = Plan(
         strategy,
-        answers or ANSWERS_PER_OPERATION * len(folders.labels),
+        answers,
         rounds or _ROUNDS,
-        avoid_overlap is not False,
-        spread,
-        error_rate,
-        errors,
-        TrainingSettings(clip_length, seed),
+        avoid_overlap=not paper and avoid_overlap is not False,
+        spread=spread,
+        error_rate=error_rate,
+        errors=errors,
+        clip_length=clip_length,
+        seed=seed,
     )
-    scores = _follow_plan(folders, plan, encoder, finetuning if thorough else None)
-    print_result({**result, **scores}, as_json)
+    result = {"strategy": strategy, "out": str(out)}
+    if not paper:
+        print_result({**result, **_follow_plan(folders, plan, finetuning, thorough)}, as_json)
+        return
+    scores, table = follow_paper(folders, plan, finetuning)
+    if as_json:
+        print_result({**result, **scores, "rounds": table}, as_json)
+    else:
+        print_table(table)
 
 
 def _follow_plan(
-    folders: Folders, plan: "Plan", encoder: str, finetuning: "Finetuning | None"
+    folders: Folders, plan: "Plan", finetuning: "Finetuning", thorough: bool
 ) -> dict[str, object]:
-    from endoloop_worker.simulation.phases import label_project, train_project
+    from endoloop_worker.simulation.phases import Simulation, Truth
 
     # Every video is read before training, so that an unreadable one stops the run early.
-    if finetuning:
-        folders.keep_stills(encoder)
-    videos = folders.encode(encoder, folders.labels if finetuning else folders.videos)
+    if thorough:
+        folders.keep_stills(finetuning.pretrained)
+    videos = folders.encode(finetuning.pretrained, folders.labels if thorough else folders.videos)
+    simulation = Simulation(Truth.read(folders.labels, lambda video: videos[video][0]), plan)
     with progress_bar("Labelling") as report:
-        labels = label_project(folders.labels, videos, plan, report)
-    if finetuning:
+        simulation.label(videos, report)
+    if thorough:
         with progress_bar("Fine-tuning") as report:
-            finetuning.on_operations(labels, folders.sample_rate, plan.training.clip_length, report)
+            simulation.finetune(finetuning, folders.sample_rate, report)
         videos = folders.encode(finetuning.result, folders.videos)
     with progress_bar("Training") as report:
-        project = train_project(labels, videos, plan.training, report)
-    return {"answers": project.answers, **folders.predict(project, videos, folders.out)}
+        predictor = simulation.train(simulation.project.training_set(), videos, report)
+    scores = folders.predict(simulation, predictor, videos, folders.out)
+    return {"answers": simulation.project.answers, **scores}

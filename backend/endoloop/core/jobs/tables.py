@@ -26,7 +26,10 @@ class JobRow(Row):
     project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
     kind: Mapped[JobKind]
     subject_id: Mapped[int]
-    """The video to decode or encode, the round to run, or the job to assist."""
+    """The video to decode or encode, the round to run, or the job to assist.
+
+    A round that has its model only repeats its last step, in which the model takes over.
+    """
     state: Mapped[JobState] = mapped_column(default="queued", index=True)
     stage: Mapped[str | None]
     progress: Mapped[float] = mapped_column(default=0)

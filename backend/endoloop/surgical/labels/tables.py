@@ -9,7 +9,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import PhaseRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Base, Row, reference
-from endoloop.surgical.queue.tables import ClipRow as ClipRow
+from endoloop.surgical.queue.tables import ClipRow
 
 LabelSource = Literal[
     "answered", "second_opinion", "adjudicated", "imported", "edited", "confirmed"

@@ -3,7 +3,6 @@
 Once its opening clips are answered, an unfinished operation has exactly one follow-up queued.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from sqlalchemy import bindparam, select, update
 from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-from endoloop.methods import UNKNOWN
+from endoloop.methods import UNKNOWN, loop
 from endoloop.methods.labels import Resolution
 from endoloop.methods.spreading.evidence import Answer, Evidence
 from endoloop.methods.spreading.timeline import spread
@@ -75,19 +74,20 @@ def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None)
         db.execute(update(ClipRow).where(ClipRow.id.in_(stale)).values(state="withdrawn"))
 
     strategy = STRATEGIES[video.project.strategy]
-    follow_up = None
-    if (known != UNKNOWN).all():
-        finished.mark_finished(db, video, labels)
-    elif len(waiting) > len(stale) or not strategy.follows_up:
-        finished.mark_unfinished(db, video)
-    elif follow_up := prefetched or _clip_for(
-        db, video, strategy.follow_up(_evidence(db, video, labels))
-    ):
+
+    def search() -> ClipRow | None:
+        return prefetched or _clip_for(db, video, strategy.follow_up(_evidence(db, video, labels)))
+
+    follow_up, is_finished = loop.next_step(
+        strategy, labels, search, is_opening=len(waiting) > len(stale)
+    )
+    if follow_up:
         follow_up.state = "queued"
         db.add(follow_up)
-        finished.mark_unfinished(db, video)
-    else:
+    if is_finished:
         finished.mark_finished(db, video, labels)
+    else:
+        finished.mark_unfinished(db, video)
     return follow_up
 
 
@@ -119,9 +119,8 @@ def waiting_clips(db: Transaction, video: VideoRow) -> list[WaitingClip]:
 
 
 def _evidence(db: Transaction, video: VideoRow, labels: Resolution) -> Evidence:
-    """Predictions help to choose a question, but never enter the labels that are trained on."""
     predictions = load_for_labellers(db, video)
-    return replace(labels.evidence, predictions=predictions.probabilities if predictions else None)
+    return loop.search_evidence(labels, predictions.probabilities if predictions else None)
 
 
 def _likely_outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evidence]]:

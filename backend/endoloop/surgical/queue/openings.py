@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-from endoloop.methods import UNKNOWN
-from endoloop.methods.strategies.base import Operation
+from endoloop.methods import loop
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels.priors import is_finished
 from endoloop.surgical.labels.service import OperationLabels
@@ -37,19 +36,20 @@ def queue_openings(
     avoid_overlap: bool = True,
     seed: int = 0,
 ) -> int:
-    """Replace the pool's opening clips that nobody holds. Returns how many were queued."""
+    """Replace the pool's clips that nobody holds. Returns how many openings were queued."""
+    for video in pool:
+        db.lock(video)
     videos = [video for video in pool if not is_finished(db, video)]
     if not videos:
         return 0
-    for video in videos:
-        db.lock(video)
     stale = ClipRow.video_id.in_([video.id for video in videos]) & (ClipRow.state == "queued")
     stale &= (ClipRow.reason != "second_opinion") & IS_UNHELD
     db.execute(update(ClipRow).where(stale).values(state="withdrawn"))
 
     project = videos[0].project
-    picks = STRATEGIES[project.strategy].open(
-        [_operation(db, video, pool[video]) for video in videos],
+    picks = loop.choose_openings(
+        STRATEGIES[project.strategy],
+        [_candidate(db, video, pool[video]) for video in videos],
         budget,
         clip_length=project.clip_length,
         avoid_overlap=avoid_overlap,
@@ -64,15 +64,16 @@ def queue_openings(
             clip.dependencies = scores.matrices[sample].tolist()
         db.add(clip)
     for video in videos:
-        if not follow_ups.waiting_clips(db, video):
+        if not _queued_samples(db, video):
             follow_ups.refresh(db, video)
     return len(picks)
 
 
-def _operation(db: Transaction, video: VideoRow, scores: ModelScores | None) -> Operation:
-    labels = OperationLabels(db, video).resolved
-    asked = np.zeros_like(labels.blanked)
-    standing = (ClipRow.video_id == video.id) & ClipRow.state.in_(["queued", "answered"])
-    asked[list(db.scalars(select(ClipRow.sample).where(standing)))] = True
-    settled = (labels.stated != UNKNOWN) | labels.blanked
-    return Operation(asked, settled, scores.for_strategy if scores else None)
+def _candidate(db: Transaction, video: VideoRow, scores: ModelScores | None) -> loop.Candidate:
+    labels, held = OperationLabels(db, video).resolved, _queued_samples(db, video)
+    return loop.Candidate(labels, scores.for_strategy if scores else None, held)
+
+
+def _queued_samples(db: Transaction, video: VideoRow) -> list[int]:
+    """A prefetched clip does not count: it is asked only if its parent is answered."""
+    return [each.sample for each in follow_ups.waiting_clips(db, video) if each.state == "queued"]

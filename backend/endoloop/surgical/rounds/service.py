@@ -1,47 +1,28 @@
 """What a surgical round would learn from. Mappings are by video id."""
 
-from collections.abc import Iterable, Sequence
-
-import numpy as np
+from collections.abc import Sequence
 
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-from endoloop.methods import UNKNOWN
-from endoloop.methods.labels import Phases
+from endoloop.methods import UNKNOWN, loop
+from endoloop.methods.labels import Phases, Resolution
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.methods.workload import CLIPS_PER_STEP, surgical_steps
 from endoloop.surgical.labels import predictions
 from endoloop.surgical.labels.service import OperationLabels
 
-MIN_CLIPS = 10
 # Training on a picture against encoding it. See docs/performance.md.
 _TRAINING_COST = 6
 
 
-def training_phases(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Phases]:
-    found = {}
-    for video in videos:
-        if video.split == "train":
-            labels = OperationLabels.for_training(db, video)
-            spreads = STRATEGIES[video.project.strategy].follows_up
-            phases = labels.resolved.to_learn(spreads=spreads)
-            if (phases != UNKNOWN).any():
-                found[video.id] = phases
-    return found
+def training_phases(db: Transaction, videos: Sequence[VideoRow]) -> dict[int, Phases]:
+    labels = _training_labels(db, videos)
+    return loop.training_set(STRATEGIES[videos[0].project.strategy], labels) if labels else {}
 
 
 def find_missing(db: Transaction, videos: Sequence[VideoRow]) -> str | None:
-    labelled = [OperationLabels.for_training(db, video) for video in videos]
-    phases = np.concatenate([labels.resolved.to_learn(spreads=False) for labels in labelled])
-    phases = phases[phases != UNKNOWN]
-    distinct = len(np.unique(phases))
-    if len(phases) >= MIN_CLIPS and distinct >= 2:
-        return None
-    return (
-        f"A round needs {MIN_CLIPS} labelled clips from at least 2 phases; the training videos "
-        f"have {len(phases)} from {distinct}. Answer queued clips or import phase files."
-    )
+    return loop.too_few_labels(_training_labels(db, videos).values())
 
 
 def finetuning_cost(db: Transaction, videos: Sequence[VideoRow], epochs: int) -> float:
@@ -52,3 +33,8 @@ def finetuning_cost(db: Transaction, videos: Sequence[VideoRow], epochs: int) ->
 
 def has_seen(db: Transaction, model: ModelRow, video: VideoRow) -> bool:
     return predictions.exist(db, video, model)
+
+
+def _training_labels(db: Transaction, videos: Sequence[VideoRow]) -> dict[int, Resolution]:
+    training = [video for video in videos if video.split == "train"]
+    return {video.id: OperationLabels.for_training(db, video).resolved for video in training}

@@ -8,6 +8,7 @@ from endoloop.core.jobs.schemas import Job
 from endoloop.core.training.models.schemas import Model
 from endoloop.core.training.rounds.tables import Depth
 from endoloop.kit.web import Position, Schema
+from endoloop.methods.loop import ROUND_BUDGET
 
 Epochs = Annotated[int, Field(ge=1, le=1000)]
 PAPERS_EPOCHS = 25
@@ -27,7 +28,7 @@ class NewRound(Schema):
 
     depth: Depth = Field("quick", description="A thorough round fine-tunes the encoder too.")
     epochs: Epochs = Field(PAPERS_EPOCHS, description="Of each stage of a thorough round.")
-    budget: int = Field(20, ge=1, le=100_000, description="Clips to queue.")
+    budget: int = Field(ROUND_BUDGET, ge=1, le=100_000, description="Clips to queue.")
     avoid_overlap: bool = Field(
         True, description="Leave out clips that overlap one picked or answered."
     )
@@ -44,7 +45,7 @@ class Round(NewRound):
     started_by: Person
     job: Job
     model: Model | None
-    clips_queued: int | None
+    clips_queued: int | None = Field(description="Null until its model has been made active.")
     studies_read: int | None
 
 

@@ -51,9 +51,13 @@ def find_missing(db: Transaction, project: ProjectRow) -> str | None:
 
 
 def activate(db: Transaction, model: ModelRow) -> None:
-    """Activate any round's model, and show it the videos that came during that round or later."""
+    """Any round's model sees the videos that came since, and takes over as if it had just won."""
     project = db.get_one(ProjectRow, model.project_id)
     db.lock(project)
     has_seen = kind_of(project).training.has_seen
     unseen = [video for video in list_decoded(db, project) if not has_seen(db, model, video)]
+    was_active = model is models.active_model(db, project.id)
     models.activate(db, model, unseen)
+    if not was_active:
+        its_round = db.scalars(select(RoundRow.id).filter_by(model_id=model.id)).one()
+        jobs.enqueue(db, "round", project.id, its_round)

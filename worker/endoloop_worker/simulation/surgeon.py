@@ -1,9 +1,12 @@
 """A stand-in for the surgeon: answers from a known timeline, and is sometimes wrong."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from endoloop.methods import UNKNOWN
 
 Errors = Literal["uniform", "near-boundaries"]
 
@@ -19,9 +22,12 @@ class Surgeon:
         phase_count: int,
         error_rate: float,
         errors: Errors,
-        random: np.random.Generator,
+        seed: Sequence[int],
     ) -> None:
-        self._truth, self._phase_count, self._random = truth, phase_count, random
+        """Samples whose truth is UNKNOWN do not count, and must not be asked about."""
+        self._places = np.cumsum(truth != UNKNOWN) - 1
+        self._truth = truth = truth[truth != UNKNOWN]
+        self._phase_count, self._random = phase_count, np.random.default_rng(seed)
         self._across: NDArray[np.int64] | None = None
         self._error_chances = np.full(len(truth), error_rate)
         if errors == "near-boundaries":
@@ -29,11 +35,12 @@ class Surgeon:
             self._error_chances = _fading_chances(distances, error_rate)
 
     def answer(self, sample: int) -> int:
-        true = int(self._truth[sample])
-        if self._random.random() >= self._error_chances[sample] or self._phase_count == 1:
+        place = self._places[sample]
+        true = int(self._truth[place])
+        if self._random.random() >= self._error_chances[place] or self._phase_count == 1:
             return true
         if self._across is not None:
-            return int(self._across[sample])
+            return int(self._across[place])
         return (true + int(self._random.integers(1, self._phase_count))) % self._phase_count
 
 
