@@ -66,6 +66,7 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
     office.keyboard.press("z")
     settle(disagreement, phases[2])
     assert len(saves) == 3
+    office.unroute_all(behavior="wait")
     office.get_by_role("link", name="Back to agreement").click()
     expect(office.get_by_text("Nothing to settle")).to_be_visible()
 
@@ -87,5 +88,5 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
     expect(opinions).to_contain_text(f"as {phases[5]['name']}")
     blank = {"start_frame": clips[3]["frame"], "end_frame": clips[3]["frame"] + 1}
     admin.put(f"/videos/{video['id']}/mask", {"revision": 0, "regions": [], "blanks": [blank]})
-    expect(office.get_by_text("Its operation is being masked")).to_be_visible()
+    expect(office.get_by_text("This dispute cannot be shown")).to_be_visible()
     expect(office.locator("video, img[alt^='The frame']")).to_have_count(0)

@@ -20,7 +20,8 @@ import { type Dispute, useAdjudicate, useDisputes } from "./api";
 import { Opinions } from "./Opinions";
 
 const GONE = {
-  masked: "Its operation is being masked. It comes back if its frame can still be shown.",
+  masked:
+    "Its operation has a new mask. It comes back once that is applied, unless its frame is hidden.",
   erased: "Its operation has been erased.",
   other: "Its answers have been taken back, or its frame is hidden.",
 };
