@@ -1,6 +1,7 @@
 import { Button, List, Modal, Stack, Text } from "@mantine/core";
 import { useEffect, useState } from "react";
 
+import { useSignInExpired } from "@/api/expiry";
 import { DialogActions } from "@/shared/DialogButton";
 import { plural } from "@/shared/format";
 import { leaveScreens } from "@/shared/leaving";
@@ -18,6 +19,7 @@ export function SignOut({ onCancel }: { onCancel: () => void }) {
   const others = outbox.countOthers();
   const { mutate: signOut, error, isPending, isIdle } = useSignOut();
   const [haveScreensLeft, setScreensLeft] = useState(false);
+  const isExpired = useSignInExpired();
   const isAllSaved = own.length + others === 0;
 
   useEffect(() => {
@@ -41,20 +43,31 @@ export function SignOut({ onCancel }: { onCancel: () => void }) {
       centered
     >
       <Stack>
-        {own.length > 0 && (
-          <div>
-            <Text size="sm">Signing out now would lose {plural(own.length, "change")}:</Text>
-            <List size="sm" my="xs" style={{ overflowWrap: "anywhere" }}>
-              {listTitles(own).map((title) => (
-                <List.Item key={title}>{title}</List.Item>
-              ))}
-            </List>
-            <Text size="sm" c="dimmed">
-              {describeSaving(unsaved)}
-              {unsaved.obstacle === "sign-in" && ". Cancel and sign in again to save your work."}
-            </Text>
-          </div>
-        )}
+        {own.length > 0 &&
+          // Whoever finds an expired page may not be its user, and is told no names.
+          (isExpired ? (
+            <>
+              <Text size="sm">
+                Signing out now would lose {plural(own.length, "change")}. Kept in this browser,
+                they are saved when their author next signs in here.
+              </Text>
+              <Button component="a" href="/">
+                Keep them, and use another account
+              </Button>
+            </>
+          ) : (
+            <div>
+              <Text size="sm">Signing out now would lose {plural(own.length, "change")}:</Text>
+              <List size="sm" my="xs" style={{ overflowWrap: "anywhere" }}>
+                {listTitles(own).map((title) => (
+                  <List.Item key={title}>{title}</List.Item>
+                ))}
+              </List>
+              <Text size="sm" c="dimmed">
+                {describeSaving(unsaved)}
+              </Text>
+            </div>
+          ))}
         {others > 0 && (
           <Text size="sm">
             Someone whose sign-in expired left {plural(others, "unsaved change")} in this browser,
