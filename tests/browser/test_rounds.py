@@ -96,6 +96,8 @@ def test_a_thorough_round_starts_once_its_estimate_is_confirmed(site, open_as, t
 
     page = open_project(open_as, admin, project, "/rounds")
     page.get_by_label("Thorough").check()
+    page.get_by_label("Epochs").fill("1.5")
+    expect(page.get_by_text("A whole number from 1 to 1000.")).to_be_visible()
     page.get_by_label("Epochs").fill("1")
     press(page, "Start round")
     expect(page.get_by_role("dialog")).to_contain_text("It will take")

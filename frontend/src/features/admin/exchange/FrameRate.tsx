@@ -1,17 +1,18 @@
-import { Group, NumberInput, Radio, Text } from "@mantine/core";
+import { Group, Radio, Text } from "@mantine/core";
 import { useState } from "react";
 
+import { NumberField } from "@/shared/forms/NumberField";
 import type { ImportQuestion } from "@/shared/kinds";
 import { Section } from "@/shared/Page";
 
-const isRate = (value: string | number) => Number(value) >= 0.001 && Number(value) <= 1000;
+const isRate = (value: number) => value >= 0.001 && value <= 1000;
 
 export function FrameRate({ preview, choices, choose }: ImportQuestion) {
-  const [rate, setRate] = useState<string | number>(25);
+  const [rate, setRate] = useState(25);
   const fps = choices.fps ?? preview.fps;
-  const chooseRate = (value: string | number) => {
+  const chooseRate = (value: number) => {
     setRate(value);
-    if (isRate(value)) choose({ fps: Number(value) });
+    choose({ fps: isRate(value) ? value : null });
   };
   return (
     <Section
@@ -30,17 +31,14 @@ export function FrameRate({ preview, choices, choose }: ImportQuestion) {
           checked={typeof fps === "number"}
           onChange={() => chooseRate(isRate(rate) ? rate : 25)}
         />
-        <NumberInput
+        <NumberField
           aria-label="Frames a second"
           w={90}
           size="xs"
-          hideControls
-          allowNegative={false}
-          allowedDecimalSeparators={[".", ","]}
+          hasDecimals
           value={rate}
           error={!isRate(rate)}
           onChange={chooseRate}
-          onBlur={() => typeof fps === "number" && setRate(fps)}
         />
         <Text size="sm">
           frames a second. Cholec80 has 25, and Label Studio 24 unless set otherwise.

@@ -1,7 +1,9 @@
-import { Group, NumberInput, Radio, Stack } from "@mantine/core";
+import { Group, Radio, Stack } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import { roughly } from "@/shared/format";
+import { NumberField } from "@/shared/forms/NumberField";
+import { isBetween } from "@/shared/forms/numbers";
 
 export type Depth = Schemas["Round"]["depth"];
 
@@ -12,6 +14,8 @@ interface Props {
   onDepth: (depth: Depth) => void;
   onEpochs: (epochs: number) => void;
 }
+
+export const epochsFault = isBetween(1, 1000);
 
 const taking = (seconds?: number | null) => (seconds ? ` Takes ${roughly(seconds)}.` : "");
 
@@ -32,16 +36,13 @@ export function DepthInput({ depth, epochs, estimate, onDepth, onEpochs }: Props
           />
         </Stack>
       </Radio.Group>
-      {depth === "thorough" && (
-        <NumberInput
+      {(depth === "thorough" || epochsFault(epochs)) && (
+        <NumberField
           label="Epochs"
-          w={90}
-          min={1}
-          max={1000}
-          clampBehavior="strict"
-          allowDecimal={false}
-          defaultValue={epochs}
-          onChange={(value) => typeof value === "number" && onEpochs(value)}
+          styles={{ wrapper: { width: 90 } }}
+          value={epochs}
+          error={epochsFault(epochs)}
+          onChange={onEpochs}
         />
       )}
     </Group>

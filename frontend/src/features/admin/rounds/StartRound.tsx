@@ -13,7 +13,7 @@ import { ListLink } from "@/shared/videos/ListLink";
 
 import { useEstimate, useReadiness, useStartRound } from "./api";
 import { ConfirmThorough } from "./ConfirmThorough";
-import { type Depth, DepthInput } from "./DepthInput";
+import { type Depth, DepthInput, epochsFault } from "./DepthInput";
 
 export function StartRound({ last }: { last?: Schemas["Round"] }) {
   const busy = !!last && isUnfinished(last.job);
@@ -27,10 +27,10 @@ export function StartRound({ last }: { last?: Schemas["Round"] }) {
       epochs: last?.epochs ?? 25,
       ...part.initialValues(last),
     },
-    validate: part.rules,
+    validate: { epochs: epochsFault, ...part.rules },
   });
   const { depth, epochs } = form.values;
-  const estimate = useEstimate(epochs).data;
+  const estimate = useEstimate(epochsFault(epochs) ? undefined : epochs).data;
   const [isConfirming, setIsConfirming] = useState(false);
 
   function startRound() {

@@ -36,7 +36,7 @@ export function useReadiness() {
   });
 }
 
-export function useEstimate(epochs: number) {
+export function useEstimate(epochs?: number) {
   const { id } = useProject();
   const params = { ...inProject(id), query: { epochs } };
   return useQuery({

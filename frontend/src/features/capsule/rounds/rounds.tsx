@@ -1,9 +1,9 @@
-import { NumberInput } from "@mantine/core";
-import { isInRange } from "@mantine/form";
 import { lazy } from "react";
 
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
+import { NumberField } from "@/shared/forms/NumberField";
+import { isBetween } from "@/shared/forms/numbers";
 import type { FieldsProps, Rounds } from "@/shared/kinds";
 import { inLine, score } from "@/shared/rounds/measures";
 
@@ -24,7 +24,7 @@ export const rounds: Rounds = {
       sensitivity_percent: Math.round((last?.sensitivity ?? 0.9) * 100),
       architecture: {},
     }),
-    rules: { sensitivity_percent: isInRange({ min: 1, max: 100 }, "From 1 to 100.") },
+    rules: { sensitivity_percent: isBetween(1, 100) },
     toRequest: ({ sensitivity_percent, architecture }: Values) => ({
       sensitivity: sensitivity_percent / 100,
       architecture,
@@ -54,12 +54,10 @@ export const rounds: Rounds = {
 function Fields({ values, field }: FieldsProps<Values>) {
   return (
     <>
-      <NumberInput
+      <NumberField
         label="Target sensitivity"
         description="The share of validation findings to flag. A higher one means more flags to read."
-        suffix="%"
-        allowDecimal={false}
-        allowNegative={false}
+        rightSection="%"
         styles={{ wrapper: { width: 120 } }}
         {...field("sensitivity_percent")}
       />

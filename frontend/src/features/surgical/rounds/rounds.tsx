@@ -1,8 +1,9 @@
-import { Checkbox, NumberInput } from "@mantine/core";
-import { isInRange } from "@mantine/form";
+import { Checkbox } from "@mantine/core";
 import { lazy } from "react";
 
 import { plural } from "@/shared/format";
+import { NumberField } from "@/shared/forms/NumberField";
+import { isBetween } from "@/shared/forms/numbers";
 import type { FieldsProps, Rounds } from "@/shared/kinds";
 import { useProject } from "@/shared/project";
 import { inLine, rate } from "@/shared/rounds/measures";
@@ -20,7 +21,7 @@ export const rounds: Rounds = {
     "Retrains on every label so far, pre-labels the operations, and renews the questions for unfinished ones. Labelling goes on meanwhile.",
   form: {
     initialValues: (): Values => ({ budget: 20, avoid_overlap: true }),
-    rules: { budget: isInRange({ min: 1, max: 100_000 }, "From 1 to 100,000.") },
+    rules: { budget: isBetween(1, 100_000) },
     toRequest: ({ budget, avoid_overlap }: Values) => ({ budget, avoid_overlap }),
     Fields,
   },
@@ -48,7 +49,7 @@ function Fields({ field }: FieldsProps<Values>) {
   if (!opening) return null;
   return (
     <>
-      <NumberInput label="Clips to queue" w={140} allowDecimal={false} {...field("budget")} />
+      <NumberField label="Clips to queue" w={140} {...field("budget")} />
       {opening.avoidsOverlap && (
         <Checkbox
           label="Leave out overlapping clips"
