@@ -1,4 +1,7 @@
-from uuid import uuid4
+"""What a key draws and what Undo takes back are tested beside the code, in changes.test.ts."""
+
+import re
+from itertools import count
 
 import cv2
 import numpy as np
@@ -11,204 +14,319 @@ from tests.support.footage import number_shown, numbered_pictures, write_video
 FRAMES, FPS = 250, 25
 
 
-@pytest.fixture
-def footage(tmp_path):
-    return write_video(tmp_path / "numbered.mp4", numbered_pictures(FRAMES), FPS)
-
-
-class Operation:
-    """A validation video in a project of its own."""
-
-    def __init__(self, admin, footage):
-        self.admin = admin
-        self.surgeon, self.colleague = admin.new_user("surgeon"), admin.new_user("surgeon")
-        self.physician = admin.new_user("physician")
-        self.project = admin.new_project("surgical", [self.surgeon, self.colleague, self.physician])
-        video = admin.add_video(self.project, footage, split="validation")
-        self.api_path = f"/videos/{video['id']}"
-        wait_for(lambda: admin.get(self.api_path)["frames"])
+class Team:
+    def __init__(self, admin, folder):
+        self.admin, self.folder, self._numbers = admin, folder, count(1)
+        members = [admin.new_user(role) for role in ["surgeon", "surgeon", "surgeon", "physician"]]
+        self.surgeon, self.colleague, self.locum, self.physician = members
+        self.project = admin.new_project("surgical", members)
         self.list_path = f"/projects/{self.project['id']}/operations"
-        self.path = f"{self.list_path}/{video['id']}"
+        self.footage = write_video(folder / "numbered.mp4", numbered_pictures(FRAMES), FPS)
 
-    def stored(self):
-        """Each frame's phase, by its key."""
-        keys = {phase["id"]: phase["key"] for phase in self.project["phases"]}
-        return "".join(
-            keys[span["phase_id"]] * (span["end_frame"] - span["start_frame"])
-            for span in self.admin.get(f"{self.api_path}/timeline")["labels"]
+    def operation(self, footage=None, **details):
+        name = f"case{next(self._numbers)}"
+        details |= {"name": name, "patient_code": name}
+        return Operation(
+            self, self.admin.add_video(self.project, footage or self.footage, **details)
         )
 
 
-@pytest.fixture
-def operation(site, footage):
-    return Operation(site.admin, footage)
+class Operation:
+    def __init__(self, team, video):
+        self.team, self.video, self.name = team, video, video["name"]
+        self.api_path, self.path = f"/videos/{video['id']}", f"{team.list_path}/{video['id']}"
+        wait_for(lambda: team.admin.get(self.api_path)["state"] == "ready")
+
+    def timeline(self):
+        return self.team.admin.get(f"{self.api_path}/timeline")
+
+    def stored(self):
+        """Each frame's phase, by its key."""
+        keys = {phase["id"]: phase["key"] for phase in self.team.project["phases"]}
+        return "".join(
+            keys[span["phase_id"]] * (span["end_frame"] - span["start_frame"])
+            for span in self.timeline()["labels"]
+        )
 
 
-def opened(page, path):
-    page.goto(path)
-    expect_text(page, "Frame 0")
-    return page
+class Tab:
+    """`faults` says what becomes of the requests for "edits", "timeline" or "playable"."""
+
+    def __init__(self, page):
+        self.page, self.faults, self.held = page, {}, []
+        page.route(re.compile(r"/videos/\d+/(edits|timeline|playable)"), self._carry)
+
+    def _carry(self, route):
+        fault = self.faults.get(re.search(r"/videos/\d+/(\w+)", route.request.url)[1])
+        if fault == "held":
+            return self.held.append(route)
+        if fault == "reply lost":
+            route.fetch()
+        return route.abort() if fault else route.fallback()
+
+    def reconnect(self):
+        self.faults = {}
+        self.page.evaluate("() => dispatchEvent(new Event('online'))")
+
+    def open(self, operation):
+        self.faults = {}
+        self.page.goto(operation.path)
+        self.go(0)
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def go(self, frame, *keys):
+        self.press(*keys)
+        self.says(f"Frame {frame}")
+        expect(self.page.get_by_text("Loading the frame")).to_have_count(0)
+
+    def says(self, text):
+        expect(self.page.get_by_text(text, exact=True).first).to_be_visible()
+
+    def track(self, name):
+        return self.page.get_by_role("group", name=name)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def number_on_screen(self):
+        screenshot = self.page.get_by_label("Operation", exact=True).screenshot()
+        picture = cv2.imdecode(np.frombuffer(screenshot, np.uint8), cv2.IMREAD_GRAYSCALE)
+        height, width = picture.shape
+        margin = (width - height * 4 // 3) // 2
+        return number_shown(picture[height // 2 :, margin : width - margin])
 
 
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
+@pytest.fixture(scope="module")
+def team(site, tmp_path_factory):
+    return Team(site.admin, tmp_path_factory.mktemp("editor"))
+
+
+@pytest.fixture(scope="module")
+def tab(team, open_shared_as):
+    return Tab(open_shared_as(team.surgeon))
 
 
 def seconds_on(seconds):
     return ["Shift+ArrowRight"] * seconds
 
 
-def expect_text(page, text):
-    expect(page.get_by_text(text, exact=True).first).to_be_visible()
-
-
-def number_on_screen(page):
-    screenshot = page.get_by_label("Operation", exact=True).screenshot()
-    picture = cv2.imdecode(np.frombuffer(screenshot, np.uint8), cv2.IMREAD_GRAYSCALE)
-    height, width = picture.shape
-    margin = (width - height * 4 // 3) // 2
-    return number_shown(picture[height // 2 :, margin : width - margin])
-
-
-def test_a_surgeon_labels_and_confirms_a_validation_operation(operation, open_as):
-    operation.admin.processed_videos(operation.project)
-    page = open_as(operation.surgeon)
-    page.goto(operation.list_path)
+def test_a_surgeon_labels_confirms_and_rechecks_a_validation_operation(team, tab, open_as):
+    operation, page = team.operation(split="validation"), tab.page
+    page.goto(team.list_path)
     page.get_by_role("region", name="To label in full").get_by_role("link", name="Start").click()
-    expect(page.get_by_role("group", name="Model")).to_contain_text("Hidden")
-    confirm = page.get_by_role("button", name="Confirm operation")
-    expect(confirm).to_be_disabled()
+    expect(tab.track("Model")).to_contain_text("Hidden")
+    expect(tab.button("Confirm operation")).to_be_disabled()
 
-    press(page, "1", *seconds_on(2), "2", *seconds_on(4), "3", "ArrowRight", "ArrowRight", "/")
-    press(page, "ArrowUp", *seconds_on(1), "7")
-    expect_text(page, "All saved")
+    tab.go(0)
+    tab.press("1")
+    tab.go(50, *seconds_on(2))
+    tab.press("2")
+    tab.go(150, *seconds_on(4))
+    tab.press("3")
+    tab.go(152, "ArrowRight", "ArrowRight")
+    tab.press("/")
+    tab.go(75, "ArrowUp", *seconds_on(1))
+    # The wrong key is the next phase's.
+    tab.press("3")
+    tab.says("All saved")
+    tab.press("7")
+    tab.says("All saved")
     assert operation.stored() == "1" * 50 + "2" * 25 + "7" * 77 + "3" * 98
-    press(page, "z", "z")
 
-    lane = page.get_by_role("group", name="Labels").bounding_box()
+    tab.open(operation).press("z", "z")
+    tab.button("Undo").focus()
+    tab.press("Enter")
+    lane = tab.track("Labels").bounding_box()
     page.get_by_title("frame 50").hover()
     page.mouse.down()
     page.mouse.move(lane["x"] + lane["width"] * 100.5 / FRAMES, lane["y"], steps=5)
-    expect_text(page, "Frame 100")
+    tab.go(100)
     page.mouse.up()
-    confirm.click()
-    expect_text(page, "All saved")
+    tab.button("Confirm operation").click()
+    tab.says("All saved")
     assert operation.stored() == "1" * 100 + "2" * 50 + "3" * 100
 
     page.get_by_role("link", name="Operations").click()
-    expect(page.get_by_role("row", name="numbered")).to_contain_text("Confirmed")
+    expect(page.get_by_role("row", name=operation.name)).to_contain_text("Confirmed")
     expect(page.get_by_role("region", name="To label in full")).to_be_hidden()
     expect(page.get_by_role("combobox")).to_have_count(0)
 
-    reader = opened(open_as(operation.physician), operation.path)
-    press(reader, "7", "ArrowDown")
-    expect_text(reader, "Frame 100")
-    expect(reader.get_by_role("group", name="Labels")).to_contain_text("Preparation")
-    expect(reader.get_by_role("separator")).to_have_count(0)
+    reader = Tab(open_as(team.physician)).open(operation)
+    reader.go(100, "7", "ArrowDown")
+    expect(reader.track("Labels")).to_contain_text("Preparation")
+    expect(reader.page.get_by_role("separator")).to_have_count(0)
+
+    team.surgeon.edit(team.project, operation.video, [(50, 100, 1), (100, 200, 0), (200, 250, 1)])
+    split = {
+        "name": "Adhesiolysis",
+        "key": "a",
+        "taken_from_ids": [team.project["phases"][1]["id"]],
+    }
+    team.admin.post(f"/projects/{team.project['id']}/phases", split)
+    tab.open(operation).says("2 labels to recheck")
+    tab.go(50, "!")
+    tab.go(200, "a", "!")
+    tab.says("1 label to recheck")
+    tab.press("2")
+    tab.says("All saved")
+    assert operation.timeline()["to_recheck"] == []
 
 
-def test_the_frame_named_is_the_frame_on_screen(site, open_as, tmp_path):
+def test_the_picture_is_the_frame_named_or_says_why_there_is_none(team, tab):
     times_ms = np.cumsum([0, *np.random.default_rng(0).integers(20, 90, FRAMES - 1)]).tolist()
-    uneven = write_video(tmp_path / "uneven.mp4", numbered_pictures(FRAMES), times_ms=times_ms)
-    operation = Operation(site.admin, uneven)
-    page = opened(open_as(operation.surgeon), operation.path)
+    uneven = write_video(team.folder / "uneven.mp4", numbered_pictures(FRAMES), times_ms=times_ms)
+    operation, page = team.operation(uneven), tab.page
+
+    tab.faults = {"playable": "held"}
+    with page.expect_request("**/playable.mp4*"):
+        page.goto(operation.path)
+    tab.says("Loading the frame…")
+    tab.press("1")
+    tab.faults = {"playable": "offline"}
+    wait_for(lambda: page.title() and tab.held).pop().abort()
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+    tab.press("1")
+    tab.reconnect()
+    tab.button("Try again").click()
+    tab.go(0)
+    expect(tab.track("Labels")).to_have_text("No labels yet")
 
     steps = [["ArrowRight"], ["ArrowRight"] * 30, ["ArrowLeft"], ["End"], ["ArrowLeft"] * 2]
     for keys, frame in zip(steps, [1, 31, 30, 249, 247], strict=True):
-        press(page, *keys)
-        expect_text(page, f"Frame {frame}")
-        assert number_on_screen(page) == frame
+        tab.go(frame, *keys)
+        assert tab.number_on_screen() == frame
 
-    press(page, "Home", " ")
+    tab.press("Home", " ")
     page.wait_for_function("() => document.querySelector('video').currentTime > 0.5")
-    press(page, " ")
+    tab.press(" ")
     page.wait_for_function("() => !document.querySelector('video').seeking")
-    expect_text(page, f"Frame {number_on_screen(page)}")
+    tab.says(f"Frame {tab.number_on_screen()}")
 
     # The wheel zooms in on the pointer, and the view follows the playhead back.
     timeline = page.get_by_role("region", name="Timeline")
     timeline.hover()
     page.mouse.wheel(0, -1000)
     expect(timeline).not_to_contain_text("0:00")
-    press(page, "Home")
+    tab.press("Home")
     expect(timeline).to_contain_text("0:00")
     expect(timeline).not_to_contain_text("0:03")
 
+    # An edit that waits outlives the pictures.
+    tab.faults = {"edits": "offline"}
+    tab.go(0)
+    tab.press("1")
+    blank = {"start_frame": 0, "end_frame": 10}
+    team.admin.put(f"{operation.api_path}/mask", {"revision": 0, "regions": [], "blanks": [blank]})
+    tab.says("Admin has changed the mask of this operation.")
+    expect(page.locator("[src*='mask=0']")).to_have_count(0)
+    expect(page.locator("video[src*='mask=1']")).to_be_visible()
+    tab.says("No connection: 1 change kept on this computer")
+    team.admin.delete(operation.api_path)
+    tab.says("This operation has been erased")
+    expect(page.locator("[src*='/videos/']")).to_have_count(0)
+    tab.reconnect()
 
-def test_two_editors_never_overwrite_each_other_unseen(operation, open_as):
-    first = opened(open_as(operation.surgeon), operation.path)
-    second = opened(open_as(operation.colleague), operation.path)
-    press(first, "1")
-    expect_text(first, "All saved")
 
-    press(second, *seconds_on(4), "2")
-    expect(second.get_by_role("alert")).to_contain_text(operation.surgeon.user["name"])
-    expect(second.get_by_role("group", name="Labels")).to_have_text("Preparation")
-    expect(second.get_by_role("group", name="Yours")).to_contain_text("Calot")
+def test_two_editors_never_overwrite_each_other_unseen(team, tab, open_as):
+    operation, name = team.operation(), team.surgeon.user["name"]
+    first, second = tab.open(operation), Tab(open_as(team.colleague)).open(operation)
+
+    # A colleague's edit appears under one that waits.
+    second.faults = {"edits": "offline"}
+    second.go(100, *seconds_on(4))
+    second.press("2")
+    first.press("1")
+    first.says("All saved")
+    second.says(f"{name} has changed these labels.")
+    expect(second.track("Labels")).to_contain_text(re.compile("Preparation.*Calot"))
+    second.reconnect()
+    expect(second.page.get_by_role("alert")).to_contain_text(name)
+    expect(second.track("Labels")).to_have_text("Preparation")
+    expect(second.track("Yours")).to_contain_text("Calot")
     assert operation.stored() == "1" * FRAMES
-    second.get_by_role("button", name="Apply mine again").click()
-    expect_text(second, "All saved")
-    assert operation.stored() == "1" * 100 + "2" * 150
 
-    press(first, "3")
-    first.get_by_role("button", name="Drop mine").click()
-    expect(first.get_by_role("group", name="Labels")).to_contain_text("Calot")
+    first.faults = {"edits": "offline"}
+    first.press("3")
+    second.button("Apply mine again").click()
+    second.says("All saved")
+    assert operation.stored() == "1" * 100 + "2" * 150
+    first.reconnect()
+    first.button("Drop mine").click()
+    expect(first.track("Labels")).to_contain_text("Calot")
     assert operation.stored() == "1" * 100 + "2" * 150
 
     # A refusal that arrives after its editor was left is announced, and waits there.
-    press(first, "3")
-    expect_text(first, "All saved")
-    second.route("**/edits?*", lambda route: route.abort())
-    press(second, "4")
-    second.get_by_role("link", name="Operations").click()
-    expect(second.get_by_role("row", name="numbered")).to_be_visible()
-    second.unroute_all(behavior="wait")
-    expect_text(second, "Your edits to “numbered” are not saved")
-    second.go_back()
-    expect(second.get_by_role("group", name="Yours")).to_contain_text("Gallbladder dissection")
+    second.faults = {"edits": "offline"}
+    second.press("4")
+    first.button("Confirm operation").click()
+    second.says(f"{name} has confirmed this operation.")
+    second.page.get_by_role("link", name="Operations").click()
+    expect(second.page.get_by_role("row", name=operation.name)).to_be_visible()
+    second.reconnect()
+    second.says(f"Not saved: Your edits to “{operation.name}”.")
+    second.page.get_by_role("alert").get_by_role("link", name="Open").click()
+    expect(second.track("Yours")).to_contain_text("Gallbladder dissection")
 
 
-def test_no_edit_is_lost_or_stored_under_another_name(operation, open_as):
-    page = opened(open_as(operation.surgeon), operation.path)
+def test_no_edit_is_lost_or_stored_under_another_name(team, open_as):
+    operation = team.operation()
+    tab = Tab(open_as(team.locum)).open(operation)
+    page = tab.page
 
     # The server stores the first edit, but its replies are lost, also across a reload.
-    page.route("**/edits?*", lambda route: (route.fetch(), route.abort()))
-    press(page, "1", *seconds_on(2), "2", *seconds_on(2), "3", "z")
-    expect_text(page, "No connection: 4 changes kept on this computer")
+    tab.faults = {"edits": "reply lost"}
+    tab.press("1")
+    tab.go(50, *seconds_on(2))
+    tab.press("2")
+    tab.button("Confirm operation").click()
+    tab.go(100, *seconds_on(2))
+    tab.press("3", "z", "z")
+    tab.says("No connection: 6 changes kept on this computer")
     page.reload()
-    expect_text(page, "No connection: 4 changes kept on this computer")
-    expect(page.get_by_role("group", name="Labels")).to_contain_text("Calot")
+    tab.says("No connection: 6 changes kept on this computer")
+    expect(tab.track("Labels")).to_contain_text("Calot")
     assert operation.stored() == "1" * FRAMES
-    page.unroute_all(behavior="wait")
-    expect_text(page, "All saved")
+    tab.reconnect()
+    tab.says("All saved")
     assert operation.stored() == "1" * 50 + "2" * 200
 
+    # A second tab sends what an offline one cannot, and shows its conflict.
+    offline = Tab(page.context.new_page()).open(operation)
+    offline.faults = {"edits": "offline", "timeline": "offline"}
+    offline.go(100, *seconds_on(4))
+    offline.press("3")
+    offline.says("All saved")
+    expect(offline.track("Labels")).to_contain_text("Clipping")
+    tab.go(0)
+    tab.press("5")
+    tab.says("All saved")
+    offline.press("6")
+    tab.button("Apply mine again").click()
+    tab.says("All saved")
+    assert operation.stored() == "5" * 50 + "2" * 50 + "6" * 150
+    offline.page.close()
+
     # A colleague signs in from another tab of the same browser.
-    credentials = {"username": operation.colleague.user["username"], "password": PASSWORD}
+    tab.faults = {"edits": "offline"}
+    tab.press("4")
+    credentials = {"username": team.colleague.user["username"], "password": PASSWORD}
     assert page.context.request.post("/api/v1/session", data=credentials).ok
-    press(page, "4")
-    expect_text(page, "Signed out: 1 change kept on this computer")
+    tab.reconnect()
+    tab.says("Signed out: 1 change kept on this computer")
     page.get_by_role("dialog").locator("input[type=password]").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
-    expect_text(page, "All saved")
-    assert operation.stored() == "4" * 50 + "2" * 200
+    tab.button("Sign in").click()
+    tab.says("All saved")
+    assert operation.stored() == "4" * 50 + "2" * 50 + "6" * 150
 
-
-def test_labels_to_recheck_are_stepped_through(operation, open_as):
-    first, second = (phase["id"] for phase in operation.project["phases"][:2])
-    runs = [(0, 50, first), (50, 100, second), (100, 200, first), (200, 250, second)]
-    spans = [{"start_frame": start, "end_frame": end, "phase_id": id_} for start, end, id_ in runs]
-    edit = {"key": str(uuid4()), "revision": 0, "spans": spans}
-    operation.surgeon.post(f"{operation.api_path}/edits", edit)
-    added = {"name": "Adhesiolysis", "key": "a", "taken_from_ids": [second]}
-    operation.admin.post(f"/projects/{operation.project['id']}/phases", added)
-
-    page = opened(open_as(operation.surgeon), operation.path)
-    expect_text(page, "2 labels to recheck")
-    press(page, "!", "a", "!")
-    expect_text(page, "Frame 200")
-    expect_text(page, "1 label to recheck")
-    press(page, "2")
-    expect_text(page, "All saved")
-    assert operation.admin.get(f"{operation.api_path}/timeline")["to_recheck"] == []
+    # The undo history names nobody, and goes at sign-out.
+    kept = page.evaluate("() => JSON.stringify(localStorage)")
+    assert "phase_id" in kept
+    assert operation.name not in kept
+    tab.button(team.locum.user["name"]).click()
+    page.get_by_role("menuitem", name="Sign out").click()
+    expect(page.get_by_label("Username")).to_be_visible()
+    assert "phase_id" not in page.evaluate("() => JSON.stringify(localStorage)")

@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from endoloop.kit import keys
 from endoloop.media.pictures import decode_picture
-from endoloop_worker.encoders.encoder import load_encoder
+from endoloop_worker.encoders.encoder import Encoder
+from tests.support.api import wait_for
 from tests.support.recordings import KINDS
 from tests.support.screenshots import hide_overlays
 
@@ -47,15 +48,16 @@ def nearest(rows, row):
 
 @pytest.fixture(scope="module")
 def encoder(tiny_encoder):
-    return load_encoder(str(tiny_encoder), "surgical", "auto")
+    return Encoder.load(str(tiny_encoder))
 
 
 def project_of(admin, paths, sample_rate):
+    """Each test waits only for its own video, while the worker goes on with the next."""
     project = admin.new_project("surgical", sample_rate=sample_rate)
-    for path in paths:
-        admin.add_video(project, path, name=path.name, split="validation")
     return {
-        video["name"]: video | {"project": project} for video in admin.processed_videos(project)
+        path.name: admin.add_video(project, path, name=path.name, split="validation")
+        | {"project": project}
+        for path in paths
     }
 
 
@@ -87,7 +89,7 @@ def page(site, open_shared_as):
     page = open_shared_as(site.admin)
     page.goto("/")
     hide_overlays(page)
-    expect(page.get_by_role("heading", name="Projects")).to_be_visible()
+    expect(page.get_by_role("heading", name="Projects", exact=True)).to_be_visible()
     return page
 
 
@@ -119,7 +121,7 @@ def label_by_sight(page, video, lineup, shape):
         for key in presses:
             page.keyboard.press(key)
         expect(page.get_by_text(f"Frame {frame}", exact=True)).to_be_visible()
-        expect(page.get_by_label("Loading the video")).to_have_count(0)
+        expect(page.get_by_text("Loading the frame")).to_have_count(0)
         seen.append(lineup.frame_of(on_screen(page, shape)))
         page.keyboard.press(phase_key)
     expect(page.get_by_text("All saved", exact=True)).to_be_visible()
@@ -138,9 +140,10 @@ def exported(admin, video):
 @pytest.fixture
 def assert_one_identity(site, page, encoder):
     def check(video, pictures, times_s, shape):
+        admin, path, lineup = site.admin, f"/videos/{video['id']}", Lineup(pictures)
+        video |= wait_for(lambda: admin.get(path), lambda now: now["state"] != "processing")
         assert video["state"] == "ready", video["job"]["failure"]
         assert (video["frames"], (video["width"], video["height"])) == (len(times_s), shape)
-        admin, path, lineup = site.admin, f"/videos/{video['id']}", Lineup(pictures)
 
         seen = label_by_sight(page, video, lineup, shape)
         assert seen == [0, STEPS, len(times_s) - 1]

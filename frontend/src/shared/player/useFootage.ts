@@ -1,6 +1,16 @@
+import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import type { Schemas } from "@/api/client";
+import { api, type Schemas, unwrap } from "@/api/client";
+import { ofVideo } from "@/shared/videos/api";
 import { Footage } from "./footage";
+
+export const useFrameTimes = (videoId: number) =>
+  useQuery({
+    queryKey: ["frame-times", videoId],
+    queryFn: () =>
+      unwrap(api.GET("/api/v1/videos/{video_id}/frame-times", { params: ofVideo(videoId) })),
+    staleTime: "static",
+  });
 
 /** Stays the same however often the video is fetched, because a new one reloads the player. */
 export function useFootage(video: Schemas["Video"], frameTimes: Schemas["FrameTimes"]): Footage {

@@ -1,68 +1,48 @@
-import { Stack } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import clipClasses from "@/shared/clips/clips.module.css";
-import { EmptyState } from "@/shared/EmptyState";
 import { Loaded } from "@/shared/Loaded";
-import { useFootage } from "@/shared/player/useFootage";
+import { useFootage, useFrameTimes } from "@/shared/player/useFootage";
 import { usePlayer } from "@/shared/player/usePlayer";
-import { useUser } from "@/shared/session";
-import { ListLink } from "@/shared/videos/ListLink";
-import { NotReady } from "@/shared/videos/NotReady";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
-import { type Opening, useOpening } from "./api";
 import { commandsFor } from "./commands";
+import { Conflict } from "./Conflict";
 import classes from "./editor.module.css";
-import { Refused } from "./Refused";
+import { useEditing } from "./edits/useEditing";
+import { useTimeline } from "./edits/useTimeline";
 import { Screen } from "./Screen";
 import { SidePanel } from "./SidePanel";
 import { StatusLine } from "./StatusLine";
-import { Timeline } from "./Timeline";
+import { Timeline } from "./tracks/Timeline";
+import { useZoom } from "./tracks/useZoom";
 import { Transport } from "./Transport";
-import { useEditing } from "./useEditing";
 import { useEditorKeys } from "./useEditorKeys";
-import { useZoom } from "./useZoom";
 
 interface Props {
   video: Schemas["Video"];
+  frameTimes: Schemas["FrameTimes"];
+  timeline: Schemas["Timeline"];
 }
 
 export function EditorPage() {
-  const userId = useUser().id;
-  return (
-    <RoutedVideo>
-      {(video) =>
-        video.has_pictures ? (
-          <Decoded key={`${video.id}.${video.mask_revision}.${userId}`} video={video} />
-        ) : (
-          <NotDecoded video={video} />
-        )
-      }
-    </RoutedVideo>
-  );
+  return <RoutedVideo>{(video) => <Operation video={video} />}</RoutedVideo>;
 }
 
-function NotDecoded({ video }: Props) {
+function Operation({ video }: Pick<Props, "video">) {
+  const timelineQuery = useTimeline(video.id);
   return (
-    <EmptyState title={`“${video.name}” cannot be watched yet`} action={<ListLink />}>
-      <Stack>
-        It opens here once its video has been {video.frames === null ? "processed" : "masked"}.
-        <NotReady video={video} />
-      </Stack>
-    </EmptyState>
-  );
-}
-
-function Decoded({ video }: Props) {
-  return (
-    <Loaded query={useOpening(video.id)}>
-      {(opening) => <Editor video={video} {...opening} />}
+    <Loaded query={useFrameTimes(video.id)}>
+      {(frameTimes) => (
+        <Loaded query={timelineQuery}>
+          {(timeline) => <Editor video={video} frameTimes={frameTimes} timeline={timeline} />}
+        </Loaded>
+      )}
     </Loaded>
   );
 }
 
-function Editor({ video, frameTimes, timeline }: Props & Opening) {
+function Editor({ video, frameTimes, timeline }: Props) {
   const footage = useFootage(video, frameTimes);
-  const editing = useEditing(timeline, video.name);
+  const editing = useEditing(video, timeline);
   const [videoRef, player] = usePlayer(footage);
   const zoom = useZoom(footage.durationS, footage.timeOf(player.playhead));
   const commands = commandsFor(footage, player, editing);
@@ -74,7 +54,7 @@ function Editor({ video, frameTimes, timeline }: Props & Opening) {
         <Screen videoRef={videoRef} player={player} labels={editing.labels} />
         <SidePanel video={video} editing={editing} commands={commands} frame={player.playhead} />
       </div>
-      <Refused editing={editing} />
+      {editing.conflict && <Conflict {...editing.conflict} />}
       <Transport footage={footage} player={player} zoom={zoom} commands={commands} />
       <Timeline
         footage={footage}

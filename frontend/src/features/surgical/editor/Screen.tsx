@@ -1,4 +1,4 @@
-import { Button, ColorSwatch, Loader, Stack, Text } from "@mantine/core";
+import { Button, ColorSwatch, Group, Loader, Stack, Text } from "@mantine/core";
 import type { Ref } from "react";
 import clipClasses from "@/shared/clips/clips.module.css";
 import { phaseColor, phaseName } from "@/shared/phases";
@@ -6,8 +6,8 @@ import type { Player } from "@/shared/player/usePlayer";
 import { useProject } from "@/shared/project";
 import { spanAt } from "@/shared/spans";
 import classes from "./editor.module.css";
-import type { Label } from "./spans";
-import { SOURCE_NAMES } from "./wording";
+import type { Label } from "./edits/spans";
+import { SOURCE_NAMES } from "./edits/wording";
 
 interface Props {
   videoRef: Ref<HTMLVideoElement>;
@@ -16,13 +16,18 @@ interface Props {
 }
 
 export function Screen({ videoRef, player, labels }: Props) {
-  const { shown, hasFailed } = player;
+  const { shown, isLoading, hasFailed } = player;
   return (
     <div className={clipClasses.screen}>
       <div className={clipClasses.layer}>
         <video ref={videoRef} aria-label="Operation" muted playsInline onClick={player.toggle} />
         {shown !== null && <Caption label={spanAt(labels, shown)} />}
-        {shown === null && !hasFailed && <Loader aria-label="Loading the video" />}
+        {isLoading && !hasFailed && (
+          <Group role="status" className={`${clipClasses.notice} ${classes.loading}`} gap="xs">
+            <Loader size="xs" />
+            Loading the frame…
+          </Group>
+        )}
         {hasFailed && (
           <Stack role="alert" className={clipClasses.notice} align="center" gap="xs">
             The video could not be loaded.

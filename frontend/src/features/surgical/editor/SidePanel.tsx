@@ -1,14 +1,17 @@
 import { Anchor, Badge, Button, Group, Kbd, Stack, Text, Title } from "@mantine/core";
 import { IconCheck } from "@tabler/icons-react";
+import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
 import { KeyButton } from "@/shared/keys/KeyButton";
+import { useOnNews } from "@/shared/news/useNews";
 import { phaseColor } from "@/shared/phases";
 import { useProject } from "@/shared/project";
+import { useUser } from "@/shared/session";
 import { spanAt } from "@/shared/spans";
 import type { Commands } from "./commands";
 import classes from "./editor.module.css";
-import type { Editing } from "./useEditing";
+import type { Editing } from "./edits/useEditing";
 
 interface Props {
   editing: Editing;
@@ -36,11 +39,7 @@ export function SidePanel(props: Props & { video: Schemas["Video"]; frame: numbe
           </Badge>
         )}
       </Group>
-      <Text size="xs" c="dimmed">
-        {editing.isReadOnly
-          ? "Read-only: surgeons edit the phases."
-          : "A phase holds from here to the next boundary."}
-      </Text>
+      <Hint videoId={video.id} isReadOnly={editing.isReadOnly} />
       <fieldset className={classes.phases} aria-label="Phases" disabled={!commands.setPhase}>
         {project.phases.map(({ id, key, name, definition }) => (
           <button
@@ -66,6 +65,25 @@ export function SidePanel(props: Props & { video: Schemas["Video"]; frame: numbe
       )}
       {!editing.isReadOnly && <Confirmation editing={editing} commands={commands} />}
     </Stack>
+  );
+}
+
+/** News of a colleague's change takes its place: a new line would move the phases under a finger. */
+function Hint({ videoId, isReadOnly }: { videoId: number; isReadOnly: boolean }) {
+  const user = useUser();
+  const [notice, setNotice] = useState("");
+  useOnNews(({ what, video_id, actor_id, actor_name }) => {
+    if (video_id !== videoId || (what !== "labelled" && what !== "confirmed")) return;
+    const deed = what === "confirmed" ? "confirmed this operation" : "changed these labels";
+    setNotice(actor_id === user.id ? "" : `${actor_name} has ${deed}.`);
+  });
+  const hint = isReadOnly
+    ? "Read-only: surgeons edit the phases."
+    : "A phase holds from here to the next boundary.";
+  return (
+    <Text role="status" size="xs" c={notice ? "yellow" : "dimmed"} flex="none" truncate>
+      {notice || hint}
+    </Text>
   );
 }
 

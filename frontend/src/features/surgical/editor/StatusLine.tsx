@@ -1,13 +1,13 @@
 import { Group, Text } from "@mantine/core";
-import { describeSaving } from "@/shared/delivery";
 import { KeyButton } from "@/shared/keys/KeyButton";
+import { describeSaving } from "@/shared/outbox/wording";
 import type { Footage } from "@/shared/player/footage";
 import { useProject } from "@/shared/project";
-import type { Edit } from "./changes";
 import type { Commands } from "./commands";
-import { Legend } from "./Legend";
-import type { Editing } from "./useEditing";
-import { describeSpan } from "./wording";
+import type { Edit } from "./edits/changes";
+import type { Editing } from "./edits/useEditing";
+import { describeSpan } from "./edits/wording";
+import { Legend } from "./tracks/Legend";
 
 export function StatusLine(props: { footage: Footage; editing: Editing; commands: Commands }) {
   const { footage, editing, commands } = props;
@@ -16,8 +16,8 @@ export function StatusLine(props: { footage: Footage; editing: Editing; commands
 
   const describe = ({ confirms, spans }: Edit) =>
     confirms ? "Confirmation" : spans.map((span) => describeSpan(project, footage, span)).join();
-  const last = editing.undoable.at(-1)?.edit;
-  const isHeldUp = editing.refusal ?? editing.obstacle;
+  const { undoable, unsaved } = editing;
+  const isHeldUp = editing.conflict ?? unsaved.obstacle;
   return (
     <Group gap="xs">
       <Group gap={4} wrap="nowrap" flex="none">
@@ -29,11 +29,11 @@ export function StatusLine(props: { footage: Footage; editing: Editing; commands
         </KeyButton>
       </Group>
       <Text size="xs" c="dimmed" flex={1} truncate>
-        {last && describe(last)}
+        {undoable && describe(undoable)}
       </Text>
-      {!editing.obstacle && <Legend />}
+      {!unsaved.obstacle && <Legend />}
       <Text component="output" size="sm" c={isHeldUp ? "yellow" : "dimmed"} miw={72} ta="end">
-        {editing.refusal ? "Not saved" : describeSaving(editing)}
+        {describeSaving(unsaved)}
       </Text>
     </Group>
   );

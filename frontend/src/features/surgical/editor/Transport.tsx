@@ -22,7 +22,7 @@ import type { Player } from "@/shared/player/usePlayer";
 import { useProject } from "@/shared/project";
 import type { Commands } from "./commands";
 import { editorKeys } from "./useEditorKeys";
-import type { Zoom } from "./useZoom";
+import type { Zoom } from "./tracks/useZoom";
 
 interface Props {
   footage: Footage;

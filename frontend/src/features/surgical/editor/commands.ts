@@ -1,8 +1,9 @@
 import type { Footage } from "@/shared/player/footage";
 import type { Player } from "@/shared/player/usePlayer";
 
-import { firstUnlabelled, fromHereOn, moveBoundary, nearest } from "./spans";
-import type { Editing } from "./useEditing";
+import { fromHereOn } from "./edits/history";
+import { firstUnlabelled, moveBoundary, nearest } from "./edits/spans";
+import type { Editing } from "./edits/useEditing";
 
 export type Commands = ReturnType<typeof commandsFor>;
 
@@ -11,6 +12,8 @@ export function commandsFor(footage: Footage, player: Player, editing: Editing) 
   const { frames } = footage;
   const { playhead } = player;
   const { runs, boundaries, canEdit } = editing;
+  // No frame is labelled unseen.
+  const canDraw = canEdit && !player.isLoading && !player.hasFailed;
   const goTo = (frame?: number) => (frame === undefined ? undefined : () => player.stopAt(frame));
 
   const closest = nearest(boundaries, playhead);
@@ -30,11 +33,11 @@ export function commandsFor(footage: Footage, player: Player, editing: Editing) 
     nextBoundary: () => player.stopAt(boundaries.find((frame) => frame > playhead) ?? frames),
     nextRecheck: goTo(rechecks.find((frame) => frame > playhead) ?? rechecks[0]),
     showGap: goTo(gap),
-    setPhase: canEdit
-      ? (phaseId: number) => editing.draw(fromHereOn(runs, frames, playhead, phaseId))
+    setPhase: canDraw
+      ? (phaseId: number) => editing.draw(fromHereOn(editing, playhead, phaseId))
       : undefined,
-    pullBoundary: canEdit && move ? () => editing.draw(move.span) : undefined,
-    undo: canEdit && editing.undoable.length > 0 ? editing.undo : undefined,
-    confirm: canEdit && gap === undefined && !isSettled ? editing.confirm : undefined,
+    pullBoundary: canDraw && move ? () => editing.draw({ spans: [move.span] }) : undefined,
+    undo: canEdit ? editing.undo : undefined,
+    confirm: canDraw && gap === undefined && !isSettled ? editing.confirm : undefined,
   };
 }

@@ -5,7 +5,7 @@ import { phaseKeys } from "@/shared/phases";
 import type { Player } from "@/shared/player/usePlayer";
 import { useProject } from "@/shared/project";
 import type { Commands } from "./commands";
-import type { Zoom } from "./useZoom";
+import type { Zoom } from "./tracks/useZoom";
 
 /** Any letter or digit but Z may be a phase's key, so the editor's own keys are none of them. */
 export const editorKeys = (project: Schemas["Project"]): KeyList => ({

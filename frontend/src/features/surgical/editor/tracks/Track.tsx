@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { phaseColor, phaseName, phaseOf } from "@/shared/phases";
 import type { Footage } from "@/shared/player/footage";
 import { useProject } from "@/shared/project";
-import { type Label, runsOf, type Span } from "./spans";
+import { type Label, runsOf, type Span } from "@/features/surgical/editor/edits/spans";
 import classes from "./tracks.module.css";
 import { placed, type View } from "./view";
-import { describeSpan, SOURCE_NAMES } from "./wording";
+import { describeSpan, SOURCE_NAMES } from "@/features/surgical/editor/edits/wording";
 
 export interface Scale {
   footage: Footage;

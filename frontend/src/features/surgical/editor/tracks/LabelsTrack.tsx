@@ -1,15 +1,21 @@
 import { clamp } from "@mantine/hooks";
 import { memo, type PointerEvent, useState } from "react";
+import {
+  applied,
+  type Change,
+  type Drawing,
+  repeatable,
+} from "@/features/surgical/editor/edits/changes";
+import { type Label, type Move, moveBoundary, paint } from "@/features/surgical/editor/edits/spans";
+import type { Editing } from "@/features/surgical/editor/edits/useEditing";
 import { clock } from "@/shared/format";
-import { repeatable } from "./changes";
-import { type Label, type Move, moveBoundary, paint } from "./spans";
-import { Labels, Note, Rechecks, type Scale, Track } from "./Tracks";
+import { Labels, Note, Rechecks, type Scale, Track } from "./Track";
 import classes from "./tracks.module.css";
-import type { Editing } from "./useEditing";
 import { cssShare, isInSight, shareOf } from "./view";
 
 interface Props extends Scale {
   editing: Editing;
+  hasPicture: boolean;
   widthPx: number;
   onShow: (frame: number) => void;
 }
@@ -24,9 +30,14 @@ interface Drag {
 const LEAST_DRAG_PX = 3;
 
 export const LabelsTrack = memo(function LabelsTrack(props: Props) {
-  const { editing, widthPx, onShow, ...scale } = props;
+  const { editing, hasPicture, widthPx, onShow, ...scale } = props;
   const { footage, view } = scale;
-  const [drag, setDrag] = useState<Drag | null>(null);
+  const handles = editing.boundaries.filter(
+    (frame) => editing.canEdit && hasPicture && isInSight(view, footage.timeOf(frame)),
+  );
+  const [grabbed, setDrag] = useState<Drag | null>(null);
+  // A colleague's edit may take the boundary away in mid-drag.
+  const drag = grabbed && handles.includes(grabbed.boundary) ? grabbed : null;
 
   function grab(event: PointerEvent, boundary: number) {
     if (event.button !== 0) return;
@@ -50,14 +61,12 @@ export const LabelsTrack = memo(function LabelsTrack(props: Props) {
   }
 
   function drop() {
-    if (drag?.move) editing.draw(drag.move.span);
+    if (drag?.move) editing.draw({ spans: [drag.move.span] });
     setDrag(null);
   }
 
-  const preview = drag?.move && paint(editing.labels, { ...drag.move.span, source: "edited" });
-  const handles = editing.boundaries.filter(
-    (frame) => editing.canEdit && isInSight(view, footage.timeOf(frame)),
-  );
+  const span = drag?.move?.span;
+  const preview = span && paint<Label>(editing.labels, [{ ...span, source: "edited" }], span);
   return (
     <>
       <Track name="Labels" height={36}>
@@ -83,15 +92,15 @@ export const LabelsTrack = memo(function LabelsTrack(props: Props) {
           );
         })}
       </Track>
-      {editing.refusal && <RefusedTrack editing={editing} {...scale} />}
+      {editing.conflict && <RefusedTrack changes={editing.conflict.changes} {...scale} />}
     </>
   );
 });
 
-function RefusedTrack({ editing, ...scale }: Scale & { editing: Editing }) {
-  const labels = repeatable(editing.unsaved)
-    .flatMap((change) => (change.kind === "edit" ? change.spans : []))
-    .reduce<Label[]>((drawn, span) => paint(drawn, { ...span, source: "edited" }), []);
+function RefusedTrack({ changes, ...scale }: Scale & { changes: Change[] }) {
+  const { labels } = repeatable(changes)
+    .filter(({ kind }) => kind === "edit")
+    .reduce<Drawing>(applied, { labels: [], confirmed: false, to_recheck: [] });
   return (
     labels.length > 0 && (
       <Track name="Yours" height={24}>

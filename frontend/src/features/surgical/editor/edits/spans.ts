@@ -1,24 +1,28 @@
 /** Frame ranges are half-open, and lists of them are ascending and never overlap. */
 import { clamp } from "@mantine/hooks";
 import type { Schemas } from "@/api/client";
-import { spanAt } from "@/shared/spans";
+import { type FrameRange, spanAt } from "@/shared/spans";
 
 export type Span = Schemas["Span"];
 export type Label = Schemas["LabelledSpan"];
 
-/** What is left of `spans` outside `hole`. */
-export function cutOut<Kind extends Span>(spans: readonly Kind[], hole: Span): Kind[] {
+/** The parts of `spans` that lie in `range`. */
+export function within<Kind extends Span>(spans: readonly Kind[], range: FrameRange): Kind[] {
   return spans
-    .flatMap((span) => [
-      { ...span, end_frame: Math.min(span.end_frame, hole.start_frame) },
-      { ...span, start_frame: Math.max(span.start_frame, hole.end_frame) },
-    ])
-    .filter((span) => span.start_frame < span.end_frame);
+    .filter((span) => span.start_frame < range.end_frame && range.start_frame < span.end_frame)
+    .map((span) => ({
+      ...span,
+      start_frame: Math.max(span.start_frame, range.start_frame),
+      end_frame: Math.min(span.end_frame, range.end_frame),
+    }));
 }
 
-export function paint(labels: readonly Label[], label: Label): Label[] {
-  return [...cutOut(labels, label), label].toSorted((a, b) => a.start_frame - b.start_frame);
-}
+/** With `painted` in place of all that lay in `range`. */
+export const paint = <Kind extends Span>(spans: Kind[], painted: Kind[], range: FrameRange) => [
+  ...within(spans, { start_frame: 0, end_frame: range.start_frame }),
+  ...painted,
+  ...within(spans, { start_frame: range.end_frame, end_frame: Infinity }),
+];
 
 /** Unbroken stretches of one phase, whatever their sources. */
 export function runsOf(spans: readonly Span[]): Span[] {
@@ -40,11 +44,6 @@ export function boundariesOf(runs: readonly Span[], frames: number): number[] {
 export function firstUnlabelled(runs: readonly Span[], frames: number): number | undefined {
   const ends = [0, ...runs.map((run) => run.end_frame)];
   return ends.find((end, place) => end < (runs[place]?.start_frame ?? frames));
-}
-
-export function fromHereOn(runs: readonly Span[], frames: number, frame: number, phaseId: number) {
-  const next = boundariesOf(runs, frames).find((boundary) => boundary > frame);
-  return { start_frame: frame, end_frame: next ?? frames, phase_id: phaseId };
 }
 
 export interface Move {

@@ -6,7 +6,7 @@ import { Evidence } from "./Evidence";
 import { Filmstrip } from "./Filmstrip";
 import { LabelsTrack } from "./LabelsTrack";
 import classes from "./tracks.module.css";
-import type { Editing } from "./useEditing";
+import type { Editing } from "@/features/surgical/editor/edits/useEditing";
 import type { Zoom } from "./useZoom";
 import { cssShare, isInSight, placed, shareOf } from "./view";
 
@@ -47,7 +47,13 @@ export function Timeline({ footage, player, zoom, editing, isValidation }: Props
     <section aria-label="Timeline" className={classes.timeline}>
       <div ref={ref} className={classes.tracks} onPointerDown={press} onPointerMove={scrub}>
         {width > 0 && <Filmstrip widthPx={width} {...scale} />}
-        <LabelsTrack editing={editing} widthPx={width} onShow={player.stopAt} {...scale} />
+        <LabelsTrack
+          editing={editing}
+          hasPicture={player.shown !== null && !player.hasFailed}
+          widthPx={width}
+          onShow={player.stopAt}
+          {...scale}
+        />
         <Evidence timeline={editing.saved} isValidation={isValidation} {...scale} />
         {isInSight(view, playheadS) && (
           <div className={classes.playhead} style={{ left: cssShare(shareOf(view, playheadS)) }} />

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { firstUnlabelled, fromHereOn, type Label, moveBoundary, paint, runsOf } from "./spans";
+import { firstUnlabelled, type Label, moveBoundary, paint, runsOf } from "./spans";
 
 const span = (start_frame: number, end_frame: number, phase_id: number) => ({
   start_frame,
@@ -16,18 +16,13 @@ const FRAMES = 100;
 const RUNS = [span(10, 40, 1), span(40, 70, 2), span(70, 90, 3)];
 
 test("painting splits what lies under it, and like neighbours are one run", () => {
-  const painted = paint([drawn(0, 100, 1)], drawn(20, 30, 2));
+  const painted = paint([drawn(0, 100, 1)], [drawn(20, 30, 2)], drawn(20, 30, 2));
   expect(painted).toEqual([drawn(0, 20, 1), drawn(20, 30, 2), drawn(30, 100, 1)]);
-  expect(runsOf(paint(painted, drawn(20, 25, 1)))).toEqual([
+  expect(runsOf(paint(painted, [drawn(20, 25, 1)], drawn(20, 25, 1)))).toEqual([
     span(0, 25, 1),
     span(25, 30, 2),
     span(30, 100, 1),
   ]);
-});
-
-test("a phase runs from here to the next boundary, or the end", () => {
-  const ends = [0, 10, 39, 40, 95].map((frame) => fromHereOn(RUNS, FRAMES, frame, 9).end_frame);
-  expect(ends).toEqual([10, 40, 40, 70, 100]);
 });
 
 test("a boundary moves no further than the next one, and never unlabels", () => {

@@ -11,7 +11,7 @@ export const SOURCE_NAMES: Record<Label["source"], string> = {
   answered: "Answered",
   second_opinion: "Second opinion",
   adjudicated: "Adjudicated",
-  spread: "Spread from answers",
+  spread: "Spread",
   predicted: "Predicted",
 };
 

@@ -3,10 +3,10 @@ import type { Schemas } from "@/api/client";
 import { clock, percent } from "@/shared/format";
 import { phaseColor, phaseName, phaseOf } from "@/shared/phases";
 import { useProject } from "@/shared/project";
-import { inSight, KeyInPlaceOfName, Labels, Note, type Scale, Track } from "./Tracks";
+import { inSight, KeyInPlaceOfName, Labels, Note, type Scale, Track } from "./Track";
 import classes from "./tracks.module.css";
 import { cssShare, isInSight, shareOf } from "./view";
-import { describeSpan } from "./wording";
+import { describeSpan } from "@/features/surgical/editor/edits/wording";
 
 /** The tracks that the labels are made from, which no edit changes. */
 export const Evidence = memo(function Evidence(

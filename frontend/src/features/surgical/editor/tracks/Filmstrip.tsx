@@ -3,7 +3,7 @@ import { memo } from "react";
 import { thumbnailUrl } from "@/api/media";
 import { clock } from "@/shared/format";
 
-import { type Scale, Track } from "./Tracks";
+import { type Scale, Track } from "./Track";
 import classes from "./tracks.module.css";
 import { cssShare, gridOf, shareOf, tickStepS } from "./view";
 
