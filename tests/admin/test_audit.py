@@ -88,7 +88,7 @@ def test_a_study_s_entries_tell_its_history(admin, physician, capsule, add_ready
     assert of_kind("signature") == [f"{doctor} signed the report on “Study Ü”: version 1."]
     assert of_kind("export") == [
         *[f"{doctor} downloaded the report on “Study Ü”: version 1 as pdf."] * 2,
-        "Admin exported the labels of “Study Ü”: as findings (answered, imported).",
+        "Admin exported the labels of “Study Ü”: as findings (answered, spread, imported).",
     ]
     assert sentences(user_id=physician.user["id"], text="VIEWED study ü") == [
         f"{doctor} viewed the reading of “Study Ü”.",

@@ -15,8 +15,8 @@ from endoloop.core.jobs import leases
 from endoloop.demo.footage.study import write_study
 from endoloop.kit import keys
 from endoloop.kit.db import Base
-from endoloop_worker.jobs import finetuning
 from endoloop_worker.jobs import round as round_task
+from endoloop_worker.jobs import surgical as surgical_jobs
 from endoloop_worker.runtime.execution import perform
 from tests.support.footage import write_video
 from tests.support.servers import backends_of
@@ -229,7 +229,7 @@ def test_what_a_running_round_writes_afterwards_is_erased_too(
         installation.storage.path(keys.video(video["id"])).mkdir()
         raise RuntimeError(f"Cannot read {video['id']}")
 
-    monkeypatch.setattr(finetuning, "finetune_on_operations", erase_while_tuning)
+    monkeypatch.setattr(surgical_jobs, "finetune_on_operations", erase_while_tuning)
     started = admin.post(f"/projects/{surgical['id']}/rounds", {"depth": "thorough"})
     with installation.transaction() as db:
         lease = leases.claim(db, started["job"]["id"])

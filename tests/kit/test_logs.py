@@ -9,8 +9,8 @@ import pytest
 SCRIPT = """
 import logging, multiprocessing, sys, threading, warnings
 import sqlalchemy as sa
-from endoloop.logs import configure_logs, logged_process
-from endoloop.settings import Settings
+from endoloop.kit.logs import configure_logs, logged_process
+from endoloop.kit.settings import Settings
 
 name, ours = sys.argv[1], logging.getLogger("endoloop.test")
 configure_logs(Settings())

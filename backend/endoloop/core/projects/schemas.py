@@ -5,6 +5,7 @@ from pydantic import Field, StringConstraints
 from endoloop.core.accounts.schemas import Person, User
 from endoloop.core.projects.tables import PhaseKind, ProjectKind
 from endoloop.kit.web import Id, Name, Schema, Text
+from endoloop.methods.loop import CLIP_LENGTH, OPENING_CLIPS, SAMPLE_RATE, STRATEGY
 from endoloop.methods.strategies.registry import StrategyName
 from endoloop.methods.verdicts import FindingKind
 
@@ -61,10 +62,10 @@ class NewProject(Schema):
     name: Name
     kind: ProjectKind
     phases: list[NewPhase] = Field([], max_length=30)
-    sample_rate: float = Field(1, ge=0.01, le=30)
-    clip_length: int = Field(10, ge=2, le=64)
-    strategy: StrategyName = "guided"
-    opening_clips: OpeningClips = 5
+    sample_rate: float = Field(SAMPLE_RATE, ge=0.01, le=30)
+    clip_length: int = Field(CLIP_LENGTH, ge=2, le=64)
+    strategy: StrategyName = STRATEGY
+    opening_clips: OpeningClips = OPENING_CLIPS
     second_opinion_share: Share = 0.1
     shows_guess: bool = False
     adjudicator_ids: list[Id] = Field([])
