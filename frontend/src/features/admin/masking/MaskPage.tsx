@@ -9,11 +9,11 @@ import { useKind } from "@/shared/kinds";
 import { LeavingWarning } from "@/shared/LeavingWarning";
 import { Loaded } from "@/shared/Loaded";
 import { useMasks } from "@/shared/news/useNews";
-import { useFootage } from "@/shared/player/useFootage";
+import { useFootage, useFrameTimes } from "@/shared/player/useFootage";
 import { usePlayer } from "@/shared/player/usePlayer";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 
-import { useFrameTimes, useMask } from "./api";
+import { useMask } from "./api";
 import { type EditorProps, MaskEditor } from "./MaskEditor";
 import { useMaskDraft } from "./useMaskDraft";
 

@@ -13,15 +13,6 @@ export function useMask(videoId: number) {
   });
 }
 
-export function useFrameTimes(videoId: number) {
-  const params = ofVideo(videoId);
-  return useQuery({
-    queryKey: ["frame-times", videoId],
-    queryFn: () => unwrap(api.GET("/api/v1/videos/{video_id}/frame-times", { params })),
-    staleTime: "static",
-  });
-}
-
 export function saveMask(videoId: number, body: Schemas["NewMask"], revision: number) {
   const params = { ...ofVideo(videoId), query: { revision } };
   return unwrap(api.PUT("/api/v1/videos/{video_id}/mask", { params, body }));
