@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from endoloop.demo.footage.study import write_study
 
+MOST_IN_VIEW = 30
+
 
 @pytest.fixture(scope="module")
 def studies(tmp_path_factory):
@@ -46,24 +48,28 @@ def test_a_study_is_read_in_time_order_and_after_a_round_by_its_flags(site, open
     expect(page.get_by_role("list", name="Findings")).to_contain_text("Unspecified lesionFrame 0")
 
     reading = physician.get(f"{path}/readings/{physician.get(f'{path}/review')['reading_id']}")
-    segments = sorted(reading["segments"], key=lambda segment: -segment["score"])
+    segments, order = reading["segments"], reading["reading_order"]
     flagged = [segment for segment in segments if segment["flagged"]]
     assert 0 < len(flagged) < len(segments)
+    starts = {*reading["look_alike_starts"], *(segment["start_frame"] for segment in segments)}
+    unfolded = order[: len(starts)]
 
-    def expect_listed(listed, top_k):
-        frames = [frame for segment in listed for frame in segment["ranked_frames"][:top_k]]
-        tiles = page.get_by_role("list", name="Frames").get_by_role("img")
-        expect(tiles).to_have_count(len(frames))
-        names = tiles.evaluate_all("images => images.map(image => image.alt)")
-        assert names == [f"Frame {frame}" for frame in frames]
+    def expect_listed(frames):
+        # Only the tiles near the view exist.
+        expected = [f"Frame {frame}" for frame in frames[:MOST_IN_VIEW]]
+        page.wait_for_function(
+            """([names, most]) => names.join() ===
+                [...document.querySelectorAll("[aria-label=Frames] img")]
+                    .slice(0, most).map(image => image.alt).join()""",
+            arg=[expected, MOST_IN_VIEW],
+        )
 
     page.set_viewport_size({"width": 1600, "height": 1600})
-    page.keyboard.press("Shift+U")
-    expect_listed(flagged, 3)
-    page.keyboard.press("-")
-    expect_listed(flagged, 2)
+    last_flag = max(order.index(segment["ranked_frames"][0]) for segment in flagged)
+    expect_listed(order[: last_flag + 1])
     page.keyboard.press("Shift+M")
-    expect_listed(segments, 2)
+    page.keyboard.press("Home")
+    expect_listed(unfolded)
 
     # A landmark within the study splits the flags, and every region's count stays in view.
     border = max(segment["start_frame"] for segment in flagged) or flagged[0]["end_frame"]
@@ -76,7 +82,8 @@ def test_a_study_is_read_in_time_order_and_after_a_round_by_its_flags(site, open
     earlier = [segment for segment in segments if segment["start_frame"] < border]
     earlier_flags = sum(segment["flagged"] for segment in earlier)
     page.keyboard.press("r")
-    expect_listed(earlier, 2)
+    page.keyboard.press("Home")
+    expect_listed([frame for frame in unfolded if frame < earlier[-1]["end_frame"]])
     expect(page.get_by_role("group", name="Regions").get_by_role("button")).to_have_text(
         [
             f"Whole study · {len(flagged)}",

@@ -1,10 +1,14 @@
+import re
 import shutil
 from pathlib import Path
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 
 from endoloop.demo.footage.study import write_study
+from tests.browser.test_admin import press
+from tests.capsule.test_reports import ASSESSMENT
 from tests.support.api import PASSWORD, wait_for
 
 FRAMES = 60
@@ -22,17 +26,31 @@ def footage(tmp_path_factory):
     return Path(shutil.make_archive(folder, "zip", folder))
 
 
-class Room:
+class Desk:
     """A new study and its physician's page."""
 
     def __init__(self, site, open_as, footage):
-        self.physician = site.admin.new_user("physician")
-        self.project = site.admin.new_project("capsule", [self.physician])
-        study = site.admin.add_video(self.project, footage, split="train")
+        self.physician, self.colleague = (site.admin.new_user("physician") for _ in range(2))
+        self.project = site.admin.new_project("capsule", [self.physician, self.colleague])
+        self.study = study = site.admin.add_video(self.project, footage, split="train")
         site.admin.processed_videos(self.project)
         self.path = f"/studies/{study['id']}"
         self.url = f"/projects/{self.project['id']}{self.path}"
         self.page = open_as(self.physician)
+
+    def open_report(self):
+        """In a second tab."""
+        report = self.page.context.new_page()
+        report.goto(f"{self.url}/report")
+        return report
+
+    def outage(self, pattern):
+        """Fails these requests, in every tab, while the event is set."""
+        is_on = Event()
+        self.page.context.route(
+            re.compile(pattern), lambda route: route.abort() if is_on.is_set() else route.fallback()
+        )
+        return is_on
 
     def review(self):
         return self.physician.get(f"{self.path}/review")
@@ -51,8 +69,8 @@ class Room:
 
 
 @pytest.fixture
-def room(site, open_as, footage):
-    return Room(site, open_as, footage)
+def desk(site, open_as, footage):
+    return Desk(site, open_as, footage)
 
 
 def frames_of(ranges):
@@ -64,18 +82,18 @@ def dismissed(review, kind):
     return frames_of(span for each in dismissals for span in each["frames"])
 
 
-def test_only_frames_that_were_displayed_are_seen_and_dismissed(room, site, open_as):
-    page = room.page
+def test_only_frames_that_were_displayed_are_seen_and_dismissed(desk, site, open_as):
+    page = desk.page
     visitor = open_as(site.admin)
-    visitor.goto(room.url)
+    visitor.goto(desk.url)
     expect(visitor.locator("[data-seen]").first).to_be_visible()
     visitor.keyboard.press("n")
     visitor.get_by_role("button", name="Report").click()
-    expect(visitor).to_have_url(f"{room.url}/report")
-    assert (room.review()["state"], room.review()["seen"]) == ("ready", [])
+    expect(visitor).to_have_url(f"{desk.url}/report")
+    assert (desk.review()["state"], desk.review()["seen"]) == ("ready", [])
     visitor.close()
 
-    page.goto(room.url)
+    page.goto(desk.url)
     pictures = page.locator("[data-seen] img")
     expect(pictures).to_have_count(8)
     names = pictures.evaluate_all("images => images.map(image => image.alt)")
@@ -86,104 +104,237 @@ def test_only_frames_that_were_displayed_are_seen_and_dismissed(room, site, open
     # The next page is loaded by now, but was not on screen; the second press comes too early.
     page.evaluate("""() => ["p", "p"].forEach(
         key => dispatchEvent(new KeyboardEvent("keydown", {key})))""")
-    review = room.saved()
+    review = desk.saved()
     assert dismissed(review, "normal") == first_page
     assert not folded & frames_of(review["seen"])
 
-    room.press("Home", "u")
+    desk.press("Home", "u")
     for frame in range(STALLED):
         expect(page.locator(f"[data-seen] img[alt='Frame {frame}']")).to_be_visible()
-    room.press("x")
-    review = room.saved()
+    desk.press("x")
+    review = desk.saved()
     assert dismissed(review, "not_assessable") >= set(range(STALLED))
     assert not dismissed(review, "not_assessable") & dismissed(review, "normal")
-    room.press("z")
-    review = room.saved()
+    desk.press("z")
+    review = desk.saved()
     assert (dismissed(review, "normal"), dismissed(review, "not_assessable")) == (first_page, set())
 
     # The frames beside a finding may show it too, so turning the page says nothing about them.
-    room.press("z", "Home", "a", "Escape", "p")
-    review = room.saved()
-    first, second, *_ = room.physician.get(f"{room.path}/readings/{review['reading_id']}")[
+    desk.press("z", "Home", "a", "Escape", "p")
+    review = desk.saved()
+    first, second, *_ = desk.physician.get(f"{desk.path}/readings/{review['reading_id']}")[
         "segments"
     ]
     assert not dismissed(review, "normal") & set(range(first["end_frame"]))
-    room.press("Home", "j")
-    room.expect_at(second["start_frame"])
+    desk.press("Home", "j")
+    desk.expect_at(second["start_frame"])
 
 
-def test_playback_waits_for_every_frame_and_reading_resumes(room):
-    page, broken = room.page, FRAMES - 10
+def test_playback_waits_for_every_frame_and_reading_resumes(desk):
+    page, broken = desk.page, FRAMES - 10
     page.route(f"**/stills/{broken}?*", lambda route: route.abort())
-    page.goto(room.url)
-    room.expect_at(0)
-    room.press("Enter", "End", ".", ".", "b")
+    page.goto(desk.url)
+    desk.expect_at(0)
+    desk.press("Enter", "End", ".", ".", "b")
     expect(page.get_by_text(f"Frame {broken} did not load")).to_be_visible()
-    review = wait_for(room.review, lambda review: broken + 1 in frames_of(review["seen"]), 30)
+    review = wait_for(desk.review, lambda review: broken + 1 in frames_of(review["seen"]), 30)
     assert review["seen"][-1] == [broken + 1, FRAMES]
-    room.expect_at(broken)
+    desk.expect_at(broken)
 
     page.unroute_all()
-    room.expect_at(0)
+    desk.expect_at(0)
     expect(page.get_by_role("button", name="Backwards")).to_be_visible()
-    room.press("ArrowRight", "ArrowRight")
+    desk.press("ArrowRight", "ArrowRight")
     place = {"view": "viewer", "frame": 2}
-    review = wait_for(room.review, lambda review: review["place"] == place, 30)
+    review = wait_for(desk.review, lambda review: review["place"] == place, 30)
     assert review["seen"] == [[0, FRAMES]]
     assert review["seconds"] > 0
     page.reload()
     expect(page.get_by_role("region", name="Viewer")).to_be_visible()
-    room.expect_at(2)
+    desk.expect_at(2)
 
 
-def test_findings_and_landmarks_outlast_an_outage_a_refusal_and_a_sign_out(room):
-    page = room.page
-    page.goto(room.url)
-    room.expect_at(0)
-    room.press("Enter", "ArrowRight", "ArrowRight", "d")
-    room.saved()
+def test_findings_and_landmarks_outlast_an_outage_and_a_sign_out(desk):
+    page = desk.page
+    page.goto(desk.url)
+    desk.expect_at(0)
+    # Frames are walked first, since a picture that cannot be fetched offline takes no key.
+    desk.press("Enter")
+    for frame in range(6):
+        expect(
+            page.get_by_role("region", name="Viewer").get_by_label(f"Frame {frame}", exact=True)
+        ).to_be_visible()
+        desk.press("ArrowRight")
+    desk.press(*["ArrowLeft"] * 4, "d")
+    desk.saved()
 
     page.context.set_offline(True)
-    room.press("ArrowRight", "g", "a")  # The stomach cannot follow the duodenum.
+    desk.press("ArrowRight", "g")
+    expect(page.get_by_text("The stomach, duodenum and caecum come in that order")).to_be_visible()
+    desk.press("a")
     page.keyboard.type("ulc")
-    room.press("Enter", "2")
+    desk.press("Enter", "2")
     page.keyboard.type("Deep, and 5 mm")
-    room.press("Enter", "ArrowRight", "ArrowRight", "o")
+    desk.press("Enter", "ArrowRight", "ArrowRight", "o")
     page.get_by_label("Time of the first duodenal image").fill("0:41:30")
-    room.press("Enter")
+    desk.press("Enter")
     expect(page.get_by_text("No connection")).to_be_visible()
 
     page.context.clear_cookies()
     page.context.set_offline(False)
     page.get_by_role("dialog").locator("[type=password]").fill(PASSWORD)
-    room.press("Enter")
-    review = room.saved()
-    expect(page.get_by_text("The stomach, duodenum and caecum come in that order")).to_be_visible()
+    desk.press("Enter")
+    review = desk.saved()
     duodenal = {"frame": 2, "time_s": 2490}
     assert review["landmarks"] == {"gastric": None, "duodenal": duodenal, "caecal": None}
-    ulcer = next(each for each in room.project["finding_types"] if each["name"] == "Ulcer")
+    ulcer = next(each for each in desk.project["finding_types"] if each["name"] == "Ulcer")
     [finding] = review["findings"]
     frames = {"frame": 3, "start_frame": 3, "end_frame": 6}
     details = {"type_id": ulcer["id"], "grade": "P2", "note": "Deep, and 5 mm"}
     assert finding == finding | frames | details
 
     page.get_by_role("list", name="Findings").get_by_role("button", name="Delete").click()
-    assert room.saved()["findings"] == []
-    room.press("z")
-    assert room.saved()["findings"] == [finding]
+    assert desk.saved()["findings"] == []
+    desk.press("z")
+    assert desk.saved()["findings"] == [finding]
 
 
 @pytest.mark.parametrize("leaving", ["reload", "go_back"])
-def test_a_note_being_typed_outlasts_its_page(room, leaving):
-    page = room.page
-    page.goto(f"/projects/{room.project['id']}")
+def test_a_note_being_typed_outlasts_its_page(desk, leaving):
+    page = desk.page
+    page.goto(f"/projects/{desk.project['id']}")
     page.get_by_role("link", name="Read stalled").click()
-    room.expect_at(0)
-    room.press("a")
+    desk.expect_at(0)
+    desk.press("a")
     page.get_by_label("Note").fill("Deep")
     getattr(page, leaving)()
     wait_for(
-        lambda: [each["note"] for each in room.review()["findings"]],
+        lambda: [each["note"] for each in desk.review()["findings"]],
         lambda notes: notes == ["Deep"],
         patience_s=30,
     )
+
+
+def test_a_review_that_is_taken_or_changed_elsewhere_loses_no_work(desk, open_as):
+    page, physician, path = desk.page, desk.physician, desk.path
+    key = physician.add_finding(desk.study, 0)
+    outage = desk.outage(r"/(landmarks|assessment|findings/.*)\?")
+    page.goto(desk.url)
+    report = desk.open_report()
+    desk.expect_at(0)
+    outage.set()
+    desk.press("d")
+    report.get_by_label("Conclusion").fill("An ulcer")
+
+    other = open_as(desk.colleague)
+    other.goto(desk.url)
+    expect(other.get_by_text("You are only looking")).to_be_visible()
+    press(other, "Take over the review")
+    expect(other.get_by_role("dialog")).to_contain_text(physician.user["name"])
+    press(other.get_by_role("dialog"), "Take over")
+    expect(other.get_by_role("button", name="Put back")).to_be_visible()
+    other.close()
+    expect(page.get_by_text(f"is now with {desk.colleague.user['name']}")).to_be_visible()
+    expect(report.get_by_role("textbox")).to_have_count(0)
+
+    outage.clear()
+    unsaved = page.get_by_role("list", name="Not saved")
+    expect(unsaved).to_have_text("First duodenal image at frame 0")
+    expect(report.get_by_text("Yours: An ulcer")).to_be_visible()
+    draft = physician.get(f"{path}/report")["report"]
+    assert (draft["landmarks"], draft["assessment"]["conclusion"]) == ([], "")
+
+    physician.post(f"{path}/takeover")
+    press(page, "Try again")
+    assert desk.saved()["landmarks"]["duodenal"]["frame"] == 0
+    press(report, "Keep mine")
+    sheet = report.get_by_role("article", name="Report")
+    expect(sheet).to_contain_text("An ulcer")
+
+    # The same physician, on another device.
+    outage.set()
+    report.get_by_label("Conclusion").fill("Two ulcers")
+    desk.press("a")
+    page.get_by_label("Note").fill("Deep")
+    physician.put(f"{path}/assessment", {"indication": "Anaemia", "conclusion": "None"})
+    physician.add_finding(desk.study, 0, key, note="Shallow")
+    desk.press("Enter")
+    outage.clear()
+    expect(unsaved).to_contain_text("Deep")
+    expect(page.get_by_role("list", name="Findings")).to_contain_text("Shallow")
+    press(page, "Keep mine")
+    assert desk.saved()["findings"][0]["note"] == "Deep"
+    expect(report.get_by_text("Saved: None")).to_be_visible()
+    press(report, "Keep mine")
+    expect(sheet).to_contain_text("Two ulcers")
+    expect(sheet).to_contain_text("Anaemia")
+
+
+def test_signing_waits_for_a_finding_that_another_tab_could_not_send(desk):
+    desk.physician.put(f"{desk.path}/assessment", ASSESSMENT)
+    outage = desk.outage("/findings/")
+    outage.set()
+    desk.page.goto(desk.url)
+    report = desk.open_report()
+    sign = report.get_by_role("button", name="Sign report")
+    expect(sign).to_be_enabled()
+    desk.expect_at(0)
+    desk.press("a")
+    expect(desk.page.get_by_text("No connection")).to_be_visible()
+    expect(report.get_by_text("Still to be saved: Your finding")).to_be_visible()
+    expect(sign).to_be_disabled()
+    # The study is left, or its frames would go on being displayed, and the report change.
+    desk.page.get_by_role("link", name="Studies", exact=True).click()
+    expect(desk.page.get_by_text("Assigned to")).to_be_visible()
+
+    outage.clear()
+    sign.click()
+    dialog = report.get_by_role("dialog")
+    expect(dialog).to_contain_text("with 1 finding")
+    dialog.get_by_label("never displayed").check()
+    press(dialog, "Sign")
+    expect(report.get_by_role("button", name="Amend")).to_be_visible()
+    assert len(desk.physician.get(f"{desk.path}/reports/1.json")["findings"]) == 1
+
+
+def test_nothing_is_said_of_a_picture_that_fails_and_none_outlasts_a_mask(desk, site):
+    page, video = desk.page, f"/videos/{desk.study['id']}"
+    desk.physician.add_finding(desk.study, FRAMES - 1)
+    desk.outage(r"/stills/0\?").set()
+    # While it lasts, the pages cannot learn that the masked pictures are ready.
+    outage = desk.outage(f"/api/v1{video}$")
+    page.goto(desk.url)
+    expect(page.get_by_text("Did not load")).to_be_visible()
+    expect(page.locator("[data-seen]")).to_have_count(7)
+    desk.press("a", "n", "d")
+    expect(page.get_by_text("This frame has not loaded yet")).to_be_visible()
+    desk.press("p")
+    review = desk.saved()
+    assert len(dismissed(review, "normal")) == 7
+    assert 0 not in frames_of(review["seen"]) | dismissed(review, "normal")
+    assert (len(review["findings"]), review["landmarks"]["duodenal"]) == (1, None)
+
+    # Enter would otherwise open the viewer.
+    page.get_by_role("button", name="Undo").focus()
+    desk.press("Enter")
+    assert desk.saved()["dismissals"] == []
+    expect(page.get_by_role("region", name="Viewer")).to_have_count(0)
+
+    tabs = [page, desk.open_report()]
+
+    def expect_withdrawn(reason):
+        for tab in tabs:
+            expect(tab.get_by_text(reason)).to_be_visible()
+            expect(tab.locator("main img, main canvas")).to_have_count(0)
+
+    expect(tabs[1].locator("main img")).to_be_visible()
+    outage.set()
+    mask = {"revision": 0, "regions": [], "blanks": [{"start_frame": 9, "end_frame": 12}]}
+    site.admin.put(f"{video}/mask", mask)
+    expect_withdrawn("is being masked")
+    outage.clear()
+    site.admin.processed_videos(desk.project)
+    for tab in tabs:
+        expect(tab.locator("main img").first).to_be_visible()
+    site.admin.delete(video)
+    expect_withdrawn("This study has been erased")

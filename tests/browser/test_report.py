@@ -1,6 +1,7 @@
 import json
 import shutil
 from pathlib import Path
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
@@ -24,26 +25,31 @@ def download(page, name):
 
 def test_the_worklist_is_filtered_searched_and_shared_out(site, open_as, archive, tmp_path):
     admin = site.admin
-    physician, colleague = admin.new_user("physician"), admin.new_user("physician")
-    project = admin.new_project("capsule", [physician, colleague])
+    physician, colleague, former = (admin.new_user("physician") for _ in range(3))
+    project = admin.new_project("capsule", [physician, colleague, former])
     corrupt = tmp_path / "broken.zip"
     corrupt.write_bytes(b"no archive")
-    admin.add_video(project, corrupt)
+    admin.add_video(project, corrupt, name="N" * 200, patient_code="W" * 200)
     free = admin.add_video(
         project, archive, name="free", patient_code="A-1", recorded_on="2026-03-04"
     )
     begun = admin.add_video(project, archive, name="begun", patient_code="B-2")
     admin.processed_videos(project)
-    colleague.look_at(begun, (0, 12))
-    colleague.add_finding(begun, 4)
+    physician.look_at(begun, (0, 12))
+    physician.add_finding(begun, 4)
 
+    admin.patch(f"/users/{former.user['id']}", {"active": False})
     page = open_project(open_as, admin, project)
-    with page.expect_response("**/assignment"):
-        page.get_by_label("Physician for begun").select_option(label=colleague.user["name"])
+    reader = page.get_by_label("Physician for begun")
+    expect(reader).to_have_value(str(physician.user["id"]))
+    expect(reader).not_to_contain_text(former.user["name"])
+    with page.expect_response("**/assignment*"):
+        reader.select_option(label=colleague.user["name"])
 
     page = open_project(open_as, physician, project)
     rows, states = page.locator("tbody tr"), page.get_by_role("radiogroup", name="State")
     expect(states).to_have_text("All 3Processing 0Failed 1Duplicate 0Ready 1In review 1Signed 0")
+    assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")
     states.get_by_text("In review").click()
     cells = ["B-2", "begun", "In review", "No model yet", "1", "40%", colleague.user["name"]]
     expect(rows.get_by_role("cell")).to_contain_text(cells)
@@ -76,7 +82,10 @@ def test_a_report_is_written_signed_downloaded_and_amended(site, open_as, archiv
     expect(visitor.get_by_role("textbox")).to_have_count(0)
     visitor.close()
 
-    page = open_as(physician)
+    page, outage = open_as(physician), Event()
+    page.route(
+        "**/assessment*", lambda route: route.abort() if outage.is_set() else route.fallback()
+    )
     page.goto(f"{reader}/report")
     sheet = page.get_by_role("article", name="Report")
     obstacles = page.get_by_role("status", name="Before signing").get_by_role("listitem")
@@ -86,12 +95,12 @@ def test_a_report_is_written_signed_downloaded_and_amended(site, open_as, archiv
     expect(sheet.get_by_role("link")).to_have_attribute("href", f"{reader}?frame=4")
 
     # What is typed outlives both a lost connection and a reload.
-    page.route("**/assessment*", lambda route: route.abort())
+    outage.set()
     page.get_by_label("Indication").fill("Anaemia <5 g/dl, Zoë")
     expect(page.get_by_text("kept on this computer")).to_be_visible()
     page.reload()
     expect(page.get_by_label("Indication")).to_have_value("Anaemia <5 g/dl, Zoë")
-    page.unroute_all()
+    outage.clear()
     expect(sheet).to_contain_text("Anaemia <5 g/dl, Zoë")
     page.get_by_label("Caecum reached").check()
     page.get_by_label("Good").check()

@@ -36,6 +36,8 @@ def test_with_no_model_the_whole_study_is_there_in_time_order_unflagged(physicia
     assert (review["state"], review["model_version"], review["flagged"]) == ("ready", None, 0)
     frames = [frame for each in segments_of(physician, video) for frame in each["ranked_frames"]]
     assert frames == list(range(200))
+    reading = physician.get(f"/studies/{video['id']}/readings/{review['reading_id']}")
+    assert (reading["reading_order"][0], sorted(reading["reading_order"])) == (0, frames)
 
 
 def test_a_physician_can_add_a_study_but_no_operation(admin, physician, capsule, surgical, study):

@@ -1,6 +1,7 @@
 """What becomes of a study's readings and reports when it is decoded or masked."""
 
 from endoloop.capsule.reader import readings
+from endoloop.capsule.reader.labels import StudyLabels
 from endoloop.capsule.reader.reviews import find_review, reviewer_of
 from endoloop.capsule.reports.service import list_versions
 from endoloop.core.kinds import Casework
@@ -13,6 +14,7 @@ def prepare(db: Transaction, video: VideoRow) -> None:
 
 
 def apply_mask(db: Transaction, video: VideoRow) -> None:
+    StudyLabels(db, video).settle_signature()
     readings.forget(db, video)
 
 

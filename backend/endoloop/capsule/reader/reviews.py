@@ -45,7 +45,11 @@ def holding(db: Transaction, video: VideoRow, by: UserRow) -> Iterator[ReviewRow
     review.reviewer = by
     yield review
     if review.reviewer:
-        review.reading = review.reading or best_reading(db, video)
+        pin_reading(db, review)
+
+
+def pin_reading(db: Transaction, review: ReviewRow) -> None:
+    review.reading = review.reading or best_reading(db, review.video)
 
 
 def _open(db: Transaction, video: VideoRow) -> ReviewRow:

@@ -82,6 +82,8 @@ def put_study_back(review: HeldReview) -> None:
 )
 def record_looking(review: HeldReview, looking: Looking, db: Db) -> None:
     """Add to the frames that were really displayed. The first call starts the review."""
+    if review.reading_id is None:
+        audit.note(db, action="start_review")
     reviews.record_looking(db, review, looking)
 
 

@@ -5,9 +5,10 @@ from uuid import UUID
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from endoloop.capsule.reader.tables import Grade, VerdictSource
+from endoloop.capsule.reader.tables import Grade
 from endoloop.core.accounts.schemas import Person
 from endoloop.kit.web import Id, Position, Schema, Text
+from endoloop.methods.verdicts import VerdictSource
 
 Ranges = Annotated[
     list[tuple[Position, Position]],

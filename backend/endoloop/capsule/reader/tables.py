@@ -9,12 +9,13 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import FindingTypeRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
+from endoloop.formats.vocabulary import UNTYPED_NAMES
 from endoloop.kit.db import Row, reference
 from endoloop.kit.revisions import RevisedRow
 from endoloop.methods.ranges import Range
+from endoloop.methods.verdicts import Meaning, VerdictSource, meaning_of
 
 VerdictKind = Literal["normal", "not_assessable", "finding"]
-VerdictSource = Literal["reviewed", "imported", "signed"]
 Grade = Literal["P0", "P1", "P2"]
 
 
@@ -85,12 +86,10 @@ class VerdictRow(RevisedRow):
 
     @property
     def type_name(self) -> str:
-        return self.type.name if self.type else "Unspecified lesion"
+        return self.type.name if self.type else UNTYPED_NAMES["lesion"]
 
     @property
-    def meaning(self) -> Literal["lesion", "normal", "not_assessable"]:
-        """What it teaches a model. A landmark is normal anatomy."""
+    def meaning(self) -> Meaning:
         if self.kind != "finding":
             return self.kind
-        kind = self.type.kind if self.type else "lesion"
-        return "normal" if kind == "landmark" else kind
+        return meaning_of(self.type.kind if self.type else "lesion")

@@ -23,7 +23,7 @@ class Assessment(Schema):
     cleanliness: Literal["excellent", "good", "fair", "poor"] | None = None
     conclusion: Text = ""
     wholly_normal: bool = Field(
-        False, description="Every frame then trains as normal, seen or not."
+        False, description="Unseen frames then train as normal too, but no undecided flag does."
     )
     amendment_reason: Text = Field("", description="Needed from the second version on.")
 

@@ -8,7 +8,7 @@ from uuid import uuid4
 from sqlalchemy import select
 
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.reviews import find_review, hand_to, holder_of
+from endoloop.capsule.reader.reviews import find_review, hand_to, holder_of, pin_reading
 from endoloop.capsule.reader.service import is_model_hidden
 from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.capsule.reader.verdicts import retract
@@ -29,13 +29,8 @@ from endoloop.kit import keys
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, ForbiddenError, NotFoundError
 from endoloop.kit.revisions import Seen
-from endoloop.methods.ranges import ranges_where
-from endoloop.methods.segments import frames_in
 
 FileFormat = Literal["pdf", "json"]
-
-# A lesion is marked on its best frame, and is often in sight a little before and after.
-_FRAMES_AROUND_LESION = 5
 
 
 def report_state(db: Transaction, video: VideoRow) -> ReportState:
@@ -92,8 +87,9 @@ def sign(db: Transaction, review: ReviewRow, signature: Signature, by: UserRow) 
     for file_format, content in contents.items():
         with db.storage.writing(keys.report(video.id, report.version, file_format)) as path:
             path.write_bytes(content)
-    _vouch_for_the_rest(db, video, review, wholly_normal=report.assessment.wholly_normal)
+    pin_reading(db, review)
     review.is_blind = is_model_hidden(video, review)
+    _vouch_for_the_rest(db, review, wholly_normal=report.assessment.wholly_normal)
     review.is_signed = True
 
 
@@ -104,6 +100,7 @@ def amend(db: Transaction, video: VideoRow, by: UserRow) -> None:
     review = find_review(db, video)
     if review is None or not review.is_signed:
         raise ConflictError("This study has no signed report to amend.")
+    StudyLabels(db, video).settle_signature()
     review.is_signed = False
     hand_to(review, by)
     write_assessment(review, Assessment(**review.assessment | {"amendment_reason": ""}), Seen())
@@ -128,27 +125,13 @@ def signed_file(
     return db.storage.path(keys.report(video.id, version, file_format)).read_bytes()
 
 
-def _vouch_for_the_rest(
-    db: Transaction, video: VideoRow, review: ReviewRow, *, wholly_normal: bool
-) -> None:
-    """A signature says that what was displayed, and not reported, is normal."""
-    retract(db, video, VerdictRow.source == "signed")
-    labels = StudyLabels(db, video)
-    near_lesions = [
-        (max(start - _FRAMES_AROUND_LESION, 0), end + _FRAMES_AROUND_LESION)
-        for start, end in labels.ranges("lesion")
-    ]
-    normal = frames_in([(0, labels.frames)] if wholly_normal else review.seen, labels.frames)
-    normal &= ~labels.blanked
-    origin = {
-        "video_id": video.id,
-        "source": "signed",
-        "author_id": review.reviewer_id,
-        "key": uuid4(),
-    }
+def _vouch_for_the_rest(db: Transaction, review: ReviewRow, *, wholly_normal: bool) -> None:
+    retract(db, review.video, VerdictRow.source == "signed")
+    normal = StudyLabels(db, review.video).vouched_for(review, wholly_normal=wholly_normal)
+    origin = {"video_id": review.video_id, "author_id": review.reviewer_id, "key": uuid4()}
     db.add_all(
-        VerdictRow(kind="normal", start_frame=start, end_frame=end, **origin)
-        for start, end in ranges_where(normal & ~frames_in(near_lesions, labels.frames))
+        VerdictRow(kind="normal", source="signed", start_frame=start, end_frame=end, **origin)
+        for start, end in normal
     )
 
 

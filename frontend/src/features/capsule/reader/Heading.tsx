@@ -1,46 +1,54 @@
 import { Button, Group, Text, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
-import { describeSaving } from "@/shared/delivery";
-import { day } from "@/shared/format";
-import { useProject, useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
-import { listPath, reportPath } from "@/shared/videos/paths";
-import { putBack } from "./api";
-import { saveAll } from "./saving";
-import type { Room } from "./useRoom";
 
-export function Heading({ room }: { room: Room }) {
-  const { study, work, looking } = room;
+import { studiesPath } from "@/features/capsule/paths";
+import { putBack } from "@/features/capsule/review/api";
+import { day } from "@/shared/format";
+import { describeSaving } from "@/shared/outbox/wording";
+import { useRefreshProject } from "@/shared/project";
+import { notifyRefusal } from "@/shared/Refusal";
+
+import type { Reader } from "./useReader";
+
+export function Heading({ reader: { study, work, progress } }: { reader: Reader }) {
   const { video } = study;
-  const home = listPath(useProject());
   const refreshProject = useRefreshProject();
   const navigate = useNavigate();
 
   const leave = useMutation({
-    mutationFn: async (destination: "report" | "worklist") => {
-      const saving = saveAll(room);
-      looking.setStopped(true);
-      await saving;
-      if (destination === "worklist") await putBack(video.id);
+    mutationFn: async () => {
+      progress.report();
+      progress.setStopped(true);
+      await work.saveAll();
+      await putBack(video.id);
       void refreshProject();
-      return destination === "report" ? reportPath(video) : home;
     },
     onError: (error) => {
-      looking.setStopped(false);
+      progress.setStopped(false);
       notifyRefusal(error);
     },
   });
-  const leaveFor = (destination: "report" | "worklist") => ({
-    loading: leave.isPending && leave.variables === destination,
-    onClick: () => leave.mutate(destination, { onSuccess: (path) => void navigate(path) }),
-  });
+  const onPutBack = () =>
+    leave.mutate(undefined, { onSuccess: () => void navigate(studiesPath(video.project_id)) });
+
   // Progress is saved every few seconds, which is worth a word only when it fails.
-  const unsaved = work.unsaved.filter((change) => work.obstacle || change.kind !== "looking");
+  const { obstacle } = work.unsaved;
+  const waiting = work.unsaved.waiting.filter(
+    ({ change }) => obstacle || change.kind !== "progress",
+  );
+  const isReadOnly = !work.canEdit && waiting.length === 0;
 
   return (
     <Group wrap="nowrap" gap="sm">
-      <Title order={1} size="h4" maw="35%" flex="none" lineClamp={2}>
+      <Title
+        order={1}
+        size="h4"
+        maw="35%"
+        flex="none"
+        lineClamp={2}
+        style={{ overflowWrap: "anywhere" }}
+      >
         Patient {video.patient_code}
       </Title>
       <Text flex="none">{video.recorded_on ? day(video.recorded_on) : "No date given"}</Text>
@@ -50,15 +58,21 @@ export function Heading({ room }: { room: Room }) {
       <Text c="dimmed" size="xs">
         Research software, not a medical device
       </Text>
-      <Text component="output" size="sm" c={work.obstacle ? "yellow" : "dimmed"} miw={64} ta="end">
-        {work.canEdit || unsaved.length > 0 ? describeSaving({ ...work, unsaved }) : "Read-only"}
+      <Text component="output" size="sm" c={obstacle ? "yellow" : "dimmed"} miw={64} ta="end">
+        {isReadOnly ? "Read-only" : describeSaving({ ...work.unsaved, waiting })}
       </Text>
-      {work.canEdit && (
-        <Button size="xs" variant="default" flex="none" {...leaveFor("worklist")}>
+      {(work.canEdit || leave.isPending) && (
+        <Button
+          size="xs"
+          variant="default"
+          flex="none"
+          loading={leave.isPending}
+          onClick={onPutBack}
+        >
           Put back
         </Button>
       )}
-      <Button size="xs" flex="none" {...leaveFor("report")}>
+      <Button size="xs" flex="none" onClick={() => void navigate("report")}>
         Report
       </Button>
     </Group>

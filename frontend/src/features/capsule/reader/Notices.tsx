@@ -1,40 +1,38 @@
 import { Alert, Button, Group } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+
+import { moveReview } from "@/features/capsule/review/api";
+import type { Review } from "@/features/capsule/review/changes";
+import { TakeOver } from "@/features/capsule/review/TakeOver";
 import { notifyRefusal } from "@/shared/Refusal";
-import { useUser } from "@/shared/session";
-import { takeReview } from "./api";
-import type { Review } from "./changes";
-import { saveAll } from "./saving";
-import type { Room } from "./useRoom";
+
+import type { Reader } from "./useReader";
+
+interface Props {
+  reader: Reader;
+  onMoved: (review: Review) => void;
+}
 
 /** Says why the study is read-only, or offers its newer flags. */
-export function Notices({ room, onMoved }: { room: Room; onMoved: (review: Review) => void }) {
-  const { study, work } = room;
-  const { review, holder } = work;
-  const mayRead = useUser().role !== "surgeon";
+export function Notices({ reader: { study, work, progress }, onMoved }: Props) {
+  const { review, canEdit } = work;
+  const { holder } = review;
+  const [couldEdit, setCouldEdit] = useState(canEdit);
+  if (canEdit && !couldEdit) setCouldEdit(true);
   const latestId = review.newer_reading_id ?? review.reading_id;
 
-  const take = useMutation({
-    mutationFn: async (readingId: number) => {
-      await saveAll(room);
-      await takeReview(study.video.id, readingId);
-      return work.queue.read();
+  const move = useMutation({
+    mutationFn: async () => {
+      progress.report();
+      await work.saveAll();
+      await moveReview(study.video.id, latestId);
+      return (await work.refetch({ throwOnError: true })).data!;
     },
     onSuccess: onMoved,
     onError: notifyRefusal,
   });
-  const offer = (label: string, readingId: number) => (
-    <Button
-      size="compact-sm"
-      color="blue"
-      loading={take.isPending}
-      onClick={() => take.mutate(readingId)}
-    >
-      {label}
-    </Button>
-  );
 
   if (review.state === "signed") {
     const link = (
@@ -46,29 +44,36 @@ export function Notices({ room, onMoved }: { room: Room; onMoved: (review: Revie
       <Notice action={link}>This study is signed. Amend its report to change anything.</Notice>
     );
   }
-  if (!work.canEdit) {
-    const label = holder ? "Take over the review" : "Start the review";
+  if (!canEdit) {
+    const take = <TakeOver videoId={study.video.id} holder={holder} refetch={work.refetch} />;
     return (
-      <Notice action={mayRead && offer(label, review.reading_id)}>
-        {holder && `This study is with ${holder.name}. `}You are only looking: nothing is recorded.
+      <Notice action={take} color={couldEdit ? "yellow" : "blue"}>
+        {(holder || couldEdit) &&
+          `This study is ${couldEdit ? "now " : ""}with ${holder?.name ?? "nobody"}. `}
+        You are only looking: nothing is recorded.
       </Notice>
     );
   }
+  const offer = (
+    <Button size="compact-sm" color="blue" loading={move.isPending} onClick={() => move.mutate()}>
+      Use the newer flags
+    </Button>
+  );
   return (
     latestId !== study.reading.id && (
-      <Notice action={offer("Use the newer flags", latestId)}>
+      <Notice action={offer}>
         This study has been analysed again. Your findings and verdicts are kept if you switch.
       </Notice>
     )
   );
 }
 
-function Notice({ action, children }: { action: ReactNode; children: ReactNode }) {
+export function Notice(props: { action: ReactNode; color?: string; children: ReactNode }) {
   return (
-    <Alert color="blue" py={4} flex="none">
+    <Alert color={props.color ?? "blue"} py={4} flex="none">
       <Group justify="space-between" wrap="nowrap">
-        <span>{children}</span>
-        {action}
+        <div style={{ overflowWrap: "anywhere" }}>{props.children}</div>
+        {props.action}
       </Group>
     </Alert>
   );

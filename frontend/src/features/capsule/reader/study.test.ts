@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
-import { covers, rangesOf } from "./ranges";
-import { longClock, parseClock, regionsOf } from "./study";
+import { covers, rangesOf } from "@/features/capsule/review/ranges";
+import { followsTheGut, longClock, parseClock, regionsOf } from "./study";
 
 const at = (frame: number) => ({ frame, time_s: null });
 const none = { gastric: null, duodenal: null, caecal: null };
@@ -28,6 +28,13 @@ test("a region claims no organ that the landmarks do not show", () => {
     ["Small bowel", 20, 90],
     ["Colon", 90, 100],
   ]);
+});
+
+test("landmarks follow the gut, in frames and in time", () => {
+  const follows = (marks: object) =>
+    followsTheGut({ ...none, gastric: { frame: 0, time_s: 60 }, ...marks });
+  const marks = [at(1), at(0), { frame: 1, time_s: 61 }, { frame: 1, time_s: 0 }];
+  expect(marks.map((caecal) => follows({ caecal }))).toEqual([true, false, true, false]);
 });
 
 test("a time needs hours, minutes and seconds", () => {

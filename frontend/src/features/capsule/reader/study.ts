@@ -1,10 +1,24 @@
 import type { Schemas } from "@/api/client";
 import { clock } from "@/shared/format";
 import { type FrameRange, placeOf } from "@/shared/spans";
-import type { LandmarkName, Review } from "./changes";
-import type { Range } from "./ranges";
+import type { LandmarkName, Review } from "@/features/capsule/review/changes";
+import type { Range } from "@/features/capsule/review/ranges";
 
 export type Segment = Schemas["Segment"];
+
+export interface Tile {
+  frame: number;
+  segment: Segment;
+  /** The segment's place among the segments of the reading order, from 1. */
+  rank: number;
+  /** How many of the segment's tiles come before it in the reading order. */
+  look: number;
+  /** Near-duplicates that this frame stands in for. They are not displayed. */
+  folded: number[];
+}
+
+export const showsFrame = (tile: Tile, frame: number) =>
+  tile.frame === frame || tile.folded.includes(frame);
 
 /** What stays the same while a physician works. */
 export interface Study {
@@ -14,23 +28,42 @@ export interface Study {
   status: Schemas["StudyStatus"];
   frames: number;
   isRanked: boolean;
-  /** Likeliest first, which puts the flagged ones first. With no model, in time order. */
-  order: Segment[];
+  /** The server's reading order, with each near-duplicate folded behind the first of its kind. */
+  tiles: Tile[];
+  /** The same by segment, likeliest segment first. */
+  tilesOf: Map<Segment, Tile[]>;
 }
 
 export function studyOf(parts: Pick<Study, "video" | "reading" | "status">): Study {
-  const { segments } = parts.reading;
+  const { segments, reading_order, look_alike_starts } = parts.reading;
+  const tilesOf = new Map<Segment, Tile[]>();
+  const byStartOfRun = new Map<number, Tile>();
+  for (const frame of reading_order) {
+    const segment = segmentAt(parts, frame);
+    const run = look_alike_starts[placeOf(look_alike_starts, frame, (start) => start)]!;
+    const start = Math.max(run, segment.start_frame);
+    if (byStartOfRun.get(start)?.folded.push(frame)) continue;
+    const earlier = tilesOf.get(segment) ?? [];
+    const rank = earlier[0]?.rank ?? tilesOf.size + 1;
+    const tile = { frame, segment, rank, look: earlier.length, folded: [] };
+    tilesOf.set(segment, [...earlier, tile]);
+    byStartOfRun.set(start, tile);
+  }
   return {
     ...parts,
-    frames: segments.at(-1)?.end_frame ?? 0,
+    frames: reading_order.length,
     isRanked: segments.some((segment) => segment.score !== null),
-    order: segments.toSorted((one, other) => (other.score ?? 0) - (one.score ?? 0)),
+    tiles: [...byStartOfRun.values()],
+    tilesOf,
   };
 }
 
 export const rangeOf = (span: FrameRange): Range => [span.start_frame, span.end_frame];
 
-export function segmentAt({ reading: { segments } }: Study, frame: number): Segment {
+export function segmentAt(
+  { reading: { segments } }: Pick<Study, "reading">,
+  frame: number,
+): Segment {
   return segments[placeOf(segments, frame, (segment) => segment.start_frame)]!;
 }
 
@@ -54,6 +87,14 @@ export const LANDMARKS: { name: LandmarkName; title: string; key: string; region
   { name: "duodenal", title: "First duodenal image", key: "D", region: "Small bowel" },
   { name: "caecal", title: "First caecal image", key: "C", region: "Colon" },
 ];
+
+/** Checked before sending, since a refusal would hold back every later landmark too. */
+export function followsTheGut(landmarks: Review["landmarks"]): boolean {
+  return (["frame", "time_s"] as const).every((field) => {
+    const series = LANDMARKS.flatMap(({ name }) => landmarks[name]?.[field] ?? []);
+    return series.every((value, place) => place === 0 || value > series[place - 1]!);
+  });
+}
 
 export interface Region {
   /** The landmark that it starts at. */

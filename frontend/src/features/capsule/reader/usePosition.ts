@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useSearchParams } from "react-router";
 import type { Schemas } from "@/api/client";
 import { type Mark, segmentAt, type Study } from "./study";
-import type { Listing } from "./useListing";
+import type { GridState } from "./grid/useGrid";
 
 type Place = Schemas["Place"];
 export type Direction = -1 | 0 | 1;
@@ -16,11 +16,11 @@ export type Position = ReturnType<typeof usePosition>;
 /** Where the physician is. The grid keeps its place during an excursion in the viewer. */
 export function usePosition(
   study: Study,
-  listing: Listing,
+  grid: GridState,
   marks: (Mark | undefined)[],
   resumed: Place | null,
 ) {
-  const { tiles, spans, indexOf } = listing;
+  const { tiles, runAt, indexOf } = grid;
   const [gridFrame, setGridFrame] = useState(() => {
     if (resumed && indexOf(resumed.frame) !== undefined) return resumed.frame;
     return tiles.find((tile) => !marks[tile.frame])?.frame ?? tiles[0]?.frame ?? 0;
@@ -75,9 +75,9 @@ export function usePosition(
     view: (target: number) => go({ view: "viewer", frame: target }),
     leaveViewer: () => go({ view: "grid", frame: tiles[cursor]?.frame ?? gridFrame }),
     stepSegment(step: -1 | 1) {
-      const [start, end] = (tiles[cursor] && spans.get(tiles[cursor].segment)) ?? [0, 0];
-      const neighbour = tiles[step > 0 ? end : start - 1];
-      if (neighbour) goToTile(spans.get(neighbour.segment)![0]);
+      const [start, end] = runAt(cursor);
+      const neighbour = step > 0 ? end : start - 1;
+      if (tiles[neighbour]) goToTile(runAt(neighbour)[0]);
     },
     /** Pauses if it is playing that way already. */
     play(wanted: Direction) {

@@ -4,6 +4,15 @@ import type { Schemas } from "@/api/client";
 
 import type { Drafting } from "./useAssessment";
 
+export const FIELD_NAMES = {
+  amendment_reason: "Reason for amendment",
+  indication: "Indication",
+  completeness: "Completeness",
+  cleanliness: "Cleanliness",
+  conclusion: "Conclusion",
+  wholly_normal: "The study is wholly normal",
+};
+
 const LONGEST_TEXT = 10_000;
 const COMPLETENESS = { complete: "Caecum reached", incomplete: "Caecum not reached" };
 const CLEANLINESS = { excellent: "Excellent", good: "Good", fair: "Fair", poor: "Poor" };
@@ -15,12 +24,14 @@ interface Props {
 
 export function AssessmentFields({ report, drafting: { values, change } }: Props) {
   const text = (name: "indication" | "conclusion" | "amendment_reason") => ({
+    label: FIELD_NAMES[name],
     autosize: true,
     maxLength: LONGEST_TEXT,
     value: values[name],
     onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value }),
   });
   const choice = (name: "completeness" | "cleanliness", options: Record<string, string>) => ({
+    label: FIELD_NAMES[name],
     value: values[name],
     onChange: (chosen: string) => change({ [name]: chosen }),
     children: (
@@ -34,19 +45,17 @@ export function AssessmentFields({ report, drafting: { values, change } }: Props
   const hasLesion = report.findings.some((finding) => finding.kind === "lesion");
   return (
     <>
-      {report.version > 1 && (
-        <Textarea label="Reason for amendment" {...text("amendment_reason")} />
-      )}
-      <Textarea label="Indication" {...text("indication")} />
-      <Radio.Group label="Completeness" {...choice("completeness", COMPLETENESS)} />
-      <Radio.Group label="Cleanliness" {...choice("cleanliness", CLEANLINESS)} />
-      <Textarea label="Conclusion" minRows={4} {...text("conclusion")} />
+      {report.version > 1 && <Textarea {...text("amendment_reason")} />}
+      <Textarea {...text("indication")} />
+      <Radio.Group {...choice("completeness", COMPLETENESS)} />
+      <Radio.Group {...choice("cleanliness", CLEANLINESS)} />
+      <Textarea minRows={4} {...text("conclusion")} />
       <Checkbox
-        label="The study is wholly normal"
+        label={FIELD_NAMES.wholly_normal}
         description={
           hasLesion
             ? "Not while it has a lesion among its findings."
-            : "Endoloop then learns every frame as normal, even those never displayed. Otherwise it learns only from those that were."
+            : "Endoloop then also learns the frames that were never displayed as normal, except in flags that you gave no verdict."
         }
         disabled={hasLesion && !values.wholly_normal}
         checked={values.wholly_normal}

@@ -1,29 +1,30 @@
 import { Alert, Group, List, Text } from "@mantine/core";
 
 import { DialogButton } from "@/shared/DialogButton";
+import { describeSaving, listTitles } from "@/shared/outbox/wording";
 import { Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
 import { useUser } from "@/shared/session";
 
 import type { OfReport } from "./api";
 import { AssessmentFields } from "./AssessmentFields";
 import { SignForm } from "./SignForm";
-import { useAssessment } from "./useAssessment";
+import type { Drafting } from "./useAssessment";
 
-export function Draft({ videoId, state }: OfReport) {
+export function Draft({ videoId, state, drafting }: OfReport & { drafting: Drafting }) {
   const { report } = state;
-  const drafting = useAssessment(videoId, report.assessment);
-  const { isSaved, isHeldUp, refusal } = drafting;
-  const signer = useUser().role === "physician" ? [] : ["Only a physician can sign."];
-  const obstacles = [...state.obstacles, ...signer];
-  const waiting = isHeldUp ? "Not saved yet: kept on this computer" : "Saving…";
+  const { unsaved, isSaved } = drafting;
+  const heldUp = [...unsaved.refused, ...(unsaved.obstacle ? unsaved.waiting : [])];
+  const obstacles = [
+    ...listTitles(heldUp).map((title) => `Still to be saved: ${title}.`),
+    ...state.obstacles,
+    ...(useUser().role === "physician" ? [] : ["Only a physician can sign."]),
+  ];
   return (
     <Section title={report.version > 1 ? `Amendment: version ${report.version}` : "Assessment"}>
       <AssessmentFields report={report} drafting={drafting} />
-      <Refusal error={refusal} />
       <Group justify="space-between" wrap="nowrap">
-        <Text component="output" size="sm" c={isHeldUp ? "yellow" : "dimmed"}>
-          {isSaved ? "All saved" : waiting}
+        <Text component="output" size="sm" c={heldUp.length > 0 ? "yellow" : "dimmed"}>
+          {isSaved || heldUp.length > 0 ? describeSaving(unsaved) : "Saving…"}
         </Text>
         <DialogButton label="Sign report" flex="none" disabled={!isSaved || obstacles.length > 0}>
           {(close) => <SignForm videoId={videoId} state={state} onClose={close} />}

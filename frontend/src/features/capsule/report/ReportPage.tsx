@@ -1,32 +1,45 @@
 import { Alert, Button, Stack } from "@mantine/core";
 import { IconArrowLeft, IconFileTypePdf } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
-import { Link, useParams } from "react-router";
+import { Link } from "react-router";
 
+import type { Schemas } from "@/api/client";
+import { LoadedStudy } from "@/features/capsule/review/LoadedStudy";
+import { TakeOver } from "@/features/capsule/review/TakeOver";
 import { day } from "@/shared/format";
-import { Loaded } from "@/shared/Loaded";
 import { Page } from "@/shared/Page";
 import { useUser } from "@/shared/session";
+import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 
-import { type OfReport, previewUrl, reportQuery } from "./api";
+import { previewUrl } from "./api";
 import { Draft } from "./Draft";
+import { RefusedText } from "./RefusedText";
 import classes from "./report.module.css";
 import { Sheet } from "./Sheet";
+import { type SavedReport, useAssessment, useSavedReport } from "./useAssessment";
 import { Versions } from "./Versions";
 
+type Video = Schemas["Video"];
+
 export function ReportPage() {
-  const videoId = Number(useParams().videoId);
+  const userId = useUser().id;
+  return <RoutedVideo>{(video) => <WithReport key={userId} video={video} />}</RoutedVideo>;
+}
+
+function WithReport({ video }: { video: Video }) {
+  const saved = useSavedReport(video);
   return (
-    <Loaded query={useQuery(reportQuery(videoId))}>
-      {(state) => <Report key={videoId} videoId={videoId} state={state} />}
-    </Loaded>
+    <LoadedStudy video={video} query={saved.query}>
+      {() => <Report video={video} saved={saved} />}
+    </LoadedStudy>
   );
 }
 
-function Report({ videoId, state }: OfReport) {
-  const { patient_code, recorded_on, study_name, signed_at, version } = state.report;
+function Report({ video, saved }: { video: Video; saved: SavedReport }) {
+  const [videoId, state] = [video.id, saved.query.data!];
+  const { patient_code, recorded_on, study_name, signed_at } = state.report;
   const { holder } = state;
   const user = useUser();
+  const drafting = useAssessment(video, saved);
   // Writing makes one the reader, in whose name the frames count as displayed.
   const isMine = holder ? holder.id === user.id : user.role === "physician";
   const actions = (
@@ -61,13 +74,16 @@ function Report({ videoId, state }: OfReport) {
     >
       <div className={classes.columns}>
         <Stack className={classes.side}>
-          {!signed_at && isMine && <Draft key={version} videoId={videoId} state={state} />}
           {!signed_at && !isMine && (
-            <Alert color="blue" role="status">
-              {holder && `This study is with ${holder.name}. `}Its reader writes the report. To take
-              the review, open the study.
+            <Alert color="blue" role="status" flex="none">
+              <Stack gap="xs" align="start" style={{ overflowWrap: "anywhere" }}>
+                {holder && `This study is with ${holder.name}. `}Its reader writes the report.
+                <TakeOver videoId={videoId} holder={holder} refetch={saved.query.refetch} />
+              </Stack>
             </Alert>
           )}
+          <RefusedText state={state} drafting={drafting} canEdit={isMine && !signed_at} />
+          {!signed_at && isMine && <Draft videoId={videoId} state={state} drafting={drafting} />}
           {state.versions.length > 0 && <Versions videoId={videoId} state={state} />}
         </Stack>
         <Sheet state={state} />

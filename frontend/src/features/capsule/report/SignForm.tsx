@@ -14,6 +14,7 @@ export function SignForm({ videoId, state, onClose }: OfReport & { onClose: () =
   const [{ report, fingerprint }] = useState(state);
   const [acknowledged, setAcknowledged] = useState(false);
   const sign = useSign(videoId);
+  const hasChanged = state.fingerprint !== fingerprint;
   const unseen = report.frames - report.frames_displayed;
   return (
     <Stack>
@@ -32,10 +33,14 @@ export function SignForm({ videoId, state, onClose }: OfReport & { onClose: () =
           />
         </>
       )}
-      <Refusal error={sign.error} />
+      {hasChanged ? (
+        <Alert color="yellow">The report has changed. Close this and read it again.</Alert>
+      ) : (
+        <Refusal error={sign.error} />
+      )}
       <DialogActions onCancel={onClose}>
         <Button
-          disabled={unseen > 0 && !acknowledged}
+          disabled={hasChanged || (unseen > 0 && !acknowledged)}
           loading={sign.isPending}
           onClick={() => sign.mutate({ fingerprint, acknowledges_partial_display: acknowledged })}
         >
@@ -56,7 +61,7 @@ function PartialDisplay({ report }: { report: Schemas["Report"] }) {
       {unseenFlags > 0 &&
         ` Of ${plural(flagged_segments, "flag")}, ${unseenFlags.toLocaleString("en")} had no frame displayed.`}
       {report.assessment.wholly_normal &&
-        " As you call the study wholly normal, the other frames count as normal too."}
+        " As you call the study wholly normal, the other frames count as normal too, except in flags with no verdict."}
     </Alert>
   );
 }

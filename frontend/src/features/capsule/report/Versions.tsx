@@ -8,7 +8,6 @@ import { Refusal } from "@/shared/Refusal";
 import { useUser } from "@/shared/session";
 
 import { type OfReport, useAmend, versionUrl } from "./api";
-import { unsentEdits } from "./unsent";
 
 export function Versions({ videoId, state: { report, versions } }: OfReport) {
   const user = useUser();
@@ -48,12 +47,6 @@ export function Versions({ videoId, state: { report, versions } }: OfReport) {
           {report.signed_at &&
             versions.at(-1)?.is_withheld &&
             " The pictures on this page are masked. For a masked PDF, a physician amends the report and signs it again."}
-        </Alert>
-      )}
-      {report.signed_at && unsentEdits(user.id, videoId).read() && (
-        <Alert color="yellow">
-          Some of what you typed had not been saved when this was signed. It is kept on this
-          computer, and comes back if the report is amended.
         </Alert>
       )}
       {report.signed_at && user.role === "physician" && (

@@ -1,6 +1,8 @@
-import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import { request } from "@/shared/outbox/requests";
+import { useOutbox } from "@/shared/outbox/useOutbox";
 import { ofVideo } from "@/shared/videos/api";
 
 export type Assessment = Schemas["Assessment-Output"];
@@ -10,29 +12,23 @@ export interface OfReport {
   state: Schemas["ReportState"];
 }
 
-export const reportQuery = (videoId: number) =>
-  queryOptions({
-    queryKey: ["reports", videoId],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/studies/{video_id}/report", { params: ofVideo(videoId) })),
-    // Findings change in the reader, so an earlier visit's report must not be shown meanwhile.
-    gcTime: 0,
-  });
+export const fetchReport = (videoId: number) =>
+  unwrap(api.GET("/api/v1/studies/{video_id}/report", { params: ofVideo(videoId) }));
 
-/** The server takes it only as `author_id`'s. */
-export const writeAssessment = (videoId: number, body: Assessment, author_id: number) =>
-  unwrap(
-    api.PUT("/api/v1/studies/{video_id}/assessment", {
-      params: { ...ofVideo(videoId), query: { author_id } },
-      body,
-    }),
-  );
+export const assessmentRequest = (videoId: number, body: Assessment, revision: number) =>
+  request("put", "/api/v1/studies/{video_id}/assessment", {
+    params: { ...ofVideo(videoId), query: { revision } },
+    body,
+  });
 
 export function useSign(videoId: number) {
   const params = ofVideo(videoId);
+  const outbox = useOutbox();
   return useMutation({
-    mutationFn: (body: Schemas["Signature"]) =>
-      unwrap(api.POST("/api/v1/studies/{video_id}/reports", { params, body })),
+    mutationFn: async (body: Schemas["Signature"]) => {
+      if (!(await outbox.settle(videoId))) throw new Error("Not all of your changes are saved.");
+      return unwrap(api.POST("/api/v1/studies/{video_id}/reports", { params, body }));
+    },
     onSettled: useRefreshEverything(),
   });
 }

@@ -1,59 +1,94 @@
-import { useDebouncedCallback } from "@mantine/hooks";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
-import { isRefusal, retryDelayMs } from "@/shared/delivery";
-import { useUser } from "@/shared/session";
+import type { Schemas } from "@/api/client";
+import { reportPath } from "@/features/capsule/paths";
+import { useSaved } from "@/features/capsule/review/useSaved";
+import type { Entry } from "@/shared/outbox/entries";
+import { useOutbox, useSettled, useUnsaved } from "@/shared/outbox/useOutbox";
 
-import { type Assessment, reportQuery, writeAssessment } from "./api";
-import { type Edits, unsentEdits } from "./unsent";
+import { type Assessment, assessmentRequest, fetchReport } from "./api";
 
 const TYPING_PAUSE_MS = 400;
 
+export type Edits = Partial<Assessment>;
+type State = Schemas["ReportState"];
+
+interface Change {
+  edits: Edits;
+  revision: number;
+}
+
+const editsOf = (entries: readonly Entry<Change>[]): Edits =>
+  Object.assign({}, ...entries.map(({ change }) => change.edits));
+
+function withDelivered(saved: State, { edits }: Change, reply?: State | null): State {
+  const assessment = { ...saved.report.assessment, ...edits };
+  return reply ?? { ...saved, report: { ...saved.report, assessment } };
+}
+
+export const useSavedReport = (video: Schemas["Video"]) =>
+  useSaved(video, "report", fetchReport, withDelivered);
+
+export type SavedReport = ReturnType<typeof useSavedReport>;
 export type Drafting = ReturnType<typeof useAssessment>;
 
-/** The assessment as typed, which is sent until the server has it. */
-export function useAssessment(videoId: number, saved: Assessment) {
-  const userId = useUser().id;
-  const queryClient = useQueryClient();
-  const unsent = unsentEdits(userId, videoId);
-  // Shown over the saved text, which has lost the space that was just typed.
-  const [typed, setTyped] = useState(() => unsent.read() ?? {});
-  const [isSaved, setSaved] = useState(() => !unsent.read());
+/** The assessment as typed, and whether the report on screen has all that was done in any tab. */
+export function useAssessment(video: Schemas["Video"], { query, unsaved: text }: SavedReport) {
+  const outbox = useOutbox();
+  const unsaved = useUnsaved({ videoId: video.id });
+  const { report, revision: savedRevision } = query.data!;
+  const { refetch } = query;
+  const [typed, setTyped] = useState<Edits>({});
+  const [isBehind, setIsBehind] = useState(false);
 
-  const save = useMutation({
-    mutationFn() {
-      const { queryKey } = reportQuery(videoId);
-      let latest = saved;
-      return unsent.deliver(async (edits) => {
-        const state = await writeAssessment(videoId, { ...latest, ...edits }, userId);
-        latest = state.report.assessment;
-        await queryClient.cancelQueries({ queryKey });
-        queryClient.setQueryData(queryKey, state);
-      });
-    },
-    scope: { id: unsent.key },
-    retry: (_, error) => !isRefusal(error),
-    retryDelay: retryDelayMs,
-    onSuccess: () => setSaved(!unsent.read()),
-  });
-  const saveSoon = useDebouncedCallback(() => !save.isPending && save.mutate(), {
-    delay: TYPING_PAUSE_MS,
-    flushOnUnmount: true,
-  });
+  useSettled({ videoId: video.id }, (_entry, reply) => reply || setIsBehind(true));
+  const isWaiting = unsaved.waiting.length > 0;
+  const lastRefusedKey = unsaved.refused.at(-1)?.key;
   useEffect(() => {
-    if (!isSaved) saveSoon();
-  }, [isSaved, typed, saveSoon]);
+    if (!isWaiting && (isBehind || lastRefusedKey)) void refetch().then(() => setIsBehind(false));
+  }, [isWaiting, isBehind, lastRefusedKey, refetch]);
+
+  const own = [...text.refused, ...text.waiting];
+  const values = { ...report.assessment, ...editsOf(own) };
+  // The server drops the space that was just typed.
+  for (const name of ["indication", "conclusion", "amendment_reason"] as const) {
+    if (typed[name]?.trim() === values[name]) values[name] = typed[name];
+  }
+
+  function send(change: Change, replaced?: Entry) {
+    const body = { ...values, ...change.edits };
+    const entry = {
+      topic: "report",
+      videoId: video.id,
+      title: `Your report text for patient ${video.patient_code}`,
+      page: reportPath(video),
+      request: assessmentRequest(video.id, body, change.revision),
+      revises: "assessment",
+      delayMs: TYPING_PAUSE_MS,
+      change,
+    };
+    outbox.add(entry, replaced);
+  }
 
   return {
-    values: { ...saved, ...typed },
+    values,
     change(edits: Edits) {
-      unsent.add(edits);
-      setTyped((earlier) => ({ ...earlier, ...edits }));
-      setSaved(false);
+      setTyped({ ...typed, ...edits });
+      const last = outbox.replaceable(video.id);
+      const replaced = own.filter(({ key }) => key === last?.key);
+      // Unsaved text hides whatever has been saved since it was begun.
+      const revision = own[0]?.change.revision ?? savedRevision;
+      send({ edits: { ...editsOf(replaced), ...edits }, revision }, replaced[0]);
     },
-    isSaved,
-    isHeldUp: save.failureCount > 0,
-    refusal: save.error,
+    unsaved,
+    isSaved: !isWaiting && !isBehind && !lastRefusedKey,
+    refusal: text.refused.at(-1)?.refusal,
+    refusedEdits: editsOf(text.refused),
+    /** Only the fields that were edited go over what has been saved meanwhile. */
+    sendAgain() {
+      outbox.discard(text.refused);
+      send({ edits: editsOf(text.refused), revision: savedRevision });
+    },
+    discard: () => outbox.discard(text.refused),
   };
 }

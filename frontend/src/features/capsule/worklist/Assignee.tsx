@@ -1,32 +1,38 @@
-import { Button, Group } from "@mantine/core";
-import type { Schemas } from "@/api/client";
+import { Button, Group, Text } from "@mantine/core";
+
 import { useUser } from "@/shared/session";
 import { AssigneeSelect } from "@/shared/videos/AssigneeSelect";
+
 import { useAssign } from "./api";
+import type { Entry } from "./entries";
 
 /** An admin assigns any study; a physician takes a free one, or gives up their own. */
-export function Assignee({ video, isSigned }: { video: Schemas["Video"]; isSigned: boolean }) {
+export function Assignee({ video, holder, state }: Entry) {
   const user = useUser();
-
   const assign = useAssign(video.id);
-  const { assignee } = video;
-  if (user.role === "admin") {
+  const isOpen = state !== "signed";
+  if (user.role === "admin" && isOpen) {
     return (
       <AssigneeSelect
-        video={video}
+        video={{ ...video, assignee: holder }}
         among="physician"
         disabled={assign.isPending}
         onAssign={assign.mutate}
       />
     );
   }
-  const isMine = assignee?.id === user.id;
-  const name = isMine ? "You" : assignee?.name;
-  if (isSigned || user.role !== "physician" || (assignee && !isMine)) return name ?? "Nobody";
+  const isMine = holder?.id === user.id;
+  if (!isOpen || user.role !== "physician" || (holder && !isMine)) {
+    return (
+      <Text inherit maw={150} truncate title={holder?.name}>
+        {isMine ? "You" : (holder?.name ?? "Nobody")}
+      </Text>
+    );
+  }
   const action = isMine ? "Give up" : "Take";
   return (
     <Group gap="xs" wrap="nowrap">
-      {name}
+      {isMine && "You"}
       <Button
         aria-label={`${action} ${video.name}`}
         size="compact-xs"

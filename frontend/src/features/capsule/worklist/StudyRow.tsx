@@ -12,7 +12,8 @@ import { type Entry, STATES } from "./entries";
 
 const ACTIONS = { ready: "Read", in_review: "Resume", signed: "Report" };
 
-export function StudyRow({ video, status, state }: Entry) {
+export function StudyRow(entry: Entry) {
+  const { video, status, state } = entry;
   const admin = useIsAdmin();
   const navigate = useNavigate();
   const path = `studies/${video.id}${state === "signed" ? "/report" : ""}`;
@@ -25,7 +26,15 @@ export function StudyRow({ video, status, state }: Entry) {
   return (
     <Table.Tr onClick={open} style={status && { cursor: "pointer" }}>
       <Cell below={video.recorded_on ? day(video.recorded_on) : "No date"}>
-        <Text inherit fw={600} c="bright" maw={180} style={{ overflowWrap: "break-word" }}>
+        <Text
+          inherit
+          fw={600}
+          c="bright"
+          maw={180}
+          lineClamp={2}
+          title={video.patient_code}
+          style={{ overflowWrap: "anywhere" }}
+        >
           {video.patient_code}
         </Text>
       </Cell>
@@ -34,7 +43,7 @@ export function StudyRow({ video, status, state }: Entry) {
           {video.name}
         </Text>
       </Cell>
-      <Cell below={status?.reviewer?.name}>
+      <Cell>
         <Badge color={STATES[state].color} miw="max-content">
           {STATES[state].label}
         </Badge>
@@ -51,7 +60,7 @@ export function StudyRow({ video, status, state }: Entry) {
         </Table.Td>
       )}
       <Table.Td>
-        <Assignee video={video} isSigned={state === "signed"} />
+        <Assignee {...entry} />
       </Table.Td>
       {admin && (
         <Table.Td>

@@ -10,7 +10,7 @@ import { useProject } from "@/shared/project";
 import { useIsAdmin, useUser } from "@/shared/session";
 import { TableHead } from "@/shared/TableHead";
 import { useStudyStatuses } from "./api";
-import { belongsTo, entriesOf, type Entry, matches, STATES } from "./entries";
+import { entriesOf, type Entry, matches, STATES } from "./entries";
 import { StudyRow } from "./StudyRow";
 
 const COLUMNS = [
@@ -29,7 +29,7 @@ export function Worklist({ videos }: { videos: Schemas["Video"][] }) {
   return (
     <>
       <NoWorkerWarning kinds={unfinished.map((video) => video.job.kind)} />
-      <Loaded query={useStudyStatuses(videos)}>
+      <Loaded query={useStudyStatuses()}>
         {(statuses) => <Filtered entries={entriesOf(videos, statuses)} />}
       </Loaded>
     </>
@@ -46,7 +46,7 @@ function Filtered({ entries }: { entries: Entry[] }) {
     getInitialValueInEffect: false,
   });
   const found = entries.filter(
-    (entry) => matches(entry, search) && (!filter.mine || belongsTo(entry, user.id)),
+    (entry) => matches(entry, search) && (!filter.mine || entry.holder?.id === user.id),
   );
   const inState = (state: string) => found.filter((each) => [each.state, "all"].includes(state));
   const states = Object.entries({ all: { label: "All" }, ...STATES }).map(([value, { label }]) => ({

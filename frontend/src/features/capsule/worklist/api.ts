@@ -1,20 +1,17 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 
-import { api, type Schemas, unwrap } from "@/api/client";
-import { IDLE_POLL_MS } from "@/shared/jobs/api";
+import { api, unwrap } from "@/api/client";
+import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/Refusal";
-import { countReady } from "@/shared/videos/api";
 
-/** Asked again as soon as another study is ready. */
-export function useStudyStatuses(videos: Schemas["Video"][]) {
+export function useStudyStatuses() {
   const { id } = useProject();
   return useQuery({
-    queryKey: ["projects", id, "studies", countReady(videos)],
+    queryKey: ["projects", id, "studies"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/studies", { params: inProject(id) })),
-    placeholderData: keepPreviousData,
-    refetchInterval: IDLE_POLL_MS,
+    meta: { news: ANY_CHANGE },
   });
 }
 

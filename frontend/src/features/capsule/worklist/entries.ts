@@ -17,6 +17,7 @@ export interface Entry {
   /** Missing until the study can be read. */
   status?: Schemas["StudyStatus"];
   state: State;
+  holder: Schemas["Person"] | null;
 }
 
 /** Signed studies last. One that a model is reading again stays readable, and keeps its state. */
@@ -27,19 +28,17 @@ export function entriesOf(videos: Schemas["Video"][], statuses: Schemas["StudySt
       const status = statusOf.get(video.id);
       const stopped = video.is_duplicate ? "duplicate" : "failed";
       const unreadable = video.state === "failed" ? stopped : "processing";
-      return { video, status, state: status?.state ?? unreadable };
+      const holder = status ? status.holder : video.assignee;
+      return { video, status, state: status?.state ?? unreadable, holder };
     })
     .toSorted((a, b) => Number(a.state === "signed") - Number(b.state === "signed"));
 }
 
-export const belongsTo = ({ video, status }: Entry, userId: number) =>
-  video.assignee?.id === userId || status?.reviewer?.id === userId;
-
 /** Every word must be found, in any of the fields and in any order. */
-export function matches({ video, status }: Entry, search: string): boolean {
-  const { patient_code, name, recorded_on, device, assignee } = video;
+export function matches({ video, holder }: Entry, search: string): boolean {
+  const { patient_code, name, recorded_on, device } = video;
   const fields = [patient_code, name, recorded_on, recorded_on && day(recorded_on), device];
-  const text = [...fields, assignee?.name, status?.reviewer?.name].join(" ").toLowerCase();
+  const text = [...fields, holder?.name].join(" ").toLowerCase();
   return search
     .toLowerCase()
     .split(/\s+/)

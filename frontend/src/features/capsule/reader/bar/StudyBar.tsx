@@ -1,0 +1,67 @@
+import { useElementSize } from "@mantine/hooks";
+import { type PointerEvent, useEffect, useRef } from "react";
+
+import { percent } from "@/shared/format";
+
+import { BAR_HEIGHT, drawProgress, drawStudy } from "./drawBar";
+import { countFrames } from "@/features/capsule/review/ranges";
+import classes from "@/features/capsule/reader/reader.module.css";
+import { describeFrame } from "@/features/capsule/reader/study";
+import type { Reader } from "@/features/capsule/reader/useReader";
+
+/** The whole study from left to right. The position is an element, so playback redraws nothing. */
+export function StudyBar({ reader }: { reader: Reader }) {
+  const { study, position } = reader;
+  const { findings, landmarks, seen } = reader.work.review;
+  const { frame } = position.place;
+  const { ref, width } = useElementSize<HTMLDivElement>();
+  const studyRef = useRef<HTMLCanvasElement>(null);
+  const progressRef = useRef<HTMLCanvasElement>(null);
+  const displayed = countFrames(seen);
+
+  useEffect(() => {
+    if (studyRef.current && width > 0) drawStudy(studyRef.current, width, study);
+  }, [width, study]);
+  useEffect(() => {
+    if (progressRef.current && width > 0) {
+      drawProgress(progressRef.current, width, study, { findings, landmarks, seen });
+    }
+  }, [width, study, findings, landmarks, seen]);
+
+  function jump({ currentTarget, clientX, pointerId, type }: PointerEvent) {
+    if (type === "pointerdown") currentTarget.setPointerCapture(pointerId);
+    if (!currentTarget.hasPointerCapture(pointerId)) return;
+    const box = currentTarget.getBoundingClientRect();
+    position.view(Math.floor(((clientX - box.left) / box.width) * study.frames));
+  }
+
+  return (
+    <div className={classes.bar}>
+      <div className={classes.legend}>
+        <span>Findings</span>
+        <span>{study.isRanked && "Suspicion"}</span>
+        <span>Colour</span>
+        <span title={`${displayed} of ${study.frames} frames`}>
+          {percent(displayed / study.frames)} displayed
+        </span>
+      </div>
+      <div
+        ref={ref}
+        className={classes.track}
+        style={{ height: BAR_HEIGHT }}
+        role="slider"
+        aria-label="Whole study"
+        aria-valuemin={0}
+        aria-valuemax={study.frames - 1}
+        aria-valuenow={frame}
+        aria-valuetext={describeFrame(study, frame)}
+        onPointerDown={jump}
+        onPointerMove={jump}
+      >
+        <canvas ref={studyRef} />
+        <canvas ref={progressRef} />
+        <i style={{ translate: ((frame + 0.5) / study.frames) * width }} />
+      </div>
+    </div>
+  );
+}
