@@ -196,7 +196,7 @@ def test_findings_and_landmarks_outlast_an_outage_and_a_sign_out(desk):
     page.get_by_role("list", name="Findings").get_by_role("button", name="Delete").click()
     assert desk.saved()["findings"] == []
     desk.press("z")
-    assert desk.saved()["findings"] == [finding]
+    assert desk.saved()["findings"] == [finding | {"revision": finding["revision"] + 2}]
 
 
 @pytest.mark.parametrize("leaving", ["reload", "go_back"])
@@ -221,9 +221,9 @@ def test_a_review_that_is_taken_or_changed_elsewhere_loses_no_work(desk, open_as
     outage = desk.outage(r"/(landmarks|assessment|findings/.*)\?")
     page.goto(desk.url)
     report = desk.open_report()
-    desk.expect_at(0)
+    desk.expect_at(STALLED)
     outage.set()
-    desk.press("d")
+    desk.press("Home", "d")
     report.get_by_label("Conclusion").fill("An ulcer")
 
     other = open_as(desk.colleague)

@@ -80,6 +80,8 @@ def test_a_review_is_reassigned_given_up_or_left_behind(
     physician.look_at(video, (0, 5))
     admin.put(f"{path}/assignment", {"assignee_id": theirs})
     assert holder() == theirs
+    stale = f"{path}/assignment?revision={video['revision'] + 1}"
+    assert admin.refusal("PUT", stale, {"assignee_id": None})[0] == 409
     admin.patch(f"/videos/{video['id']}", {"assignee_id": mine})
     assert holder() == mine
 

@@ -883,7 +883,7 @@ export interface paths {
          * Assign Study
          * @description A physician may take a free study or give up their own; an admin may assign any.
          *
-         *     A review that has begun goes with it.
+         *     A review that has begun goes with it. The revision is the video's.
          */
         put: operations["assign_study"];
         post?: never;
@@ -1658,7 +1658,7 @@ export interface components {
             conclusion?: string;
             /**
              * Wholly Normal
-             * @description Every frame then trains as normal, seen or not.
+             * @description Unseen frames then train as normal too, but no undecided flag does.
              * @default false
              */
             wholly_normal?: boolean;
@@ -1693,7 +1693,7 @@ export interface components {
             conclusion: string;
             /**
              * Wholly Normal
-             * @description Every frame then trains as normal, seen or not.
+             * @description Unseen frames then train as normal too, but no undecided flag does.
              * @default false
              */
             wholly_normal: boolean;
@@ -2197,7 +2197,7 @@ export interface components {
              * Source
              * @enum {string}
              */
-            source: "reviewed" | "imported" | "signed";
+            source: "imported" | "signed" | "reviewed";
             /**
              * Revision
              * @description One more with each change or removal; 0 names a new one.
@@ -6054,7 +6054,10 @@ export interface operations {
     };
     assign_study: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
             header?: never;
             path: {
                 video_id: number;

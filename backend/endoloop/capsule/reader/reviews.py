@@ -9,7 +9,7 @@ from endoloop.capsule.reader.readings import best_reading
 from endoloop.capsule.reader.schemas import Landmarks, Looking
 from endoloop.capsule.reader.tables import ReadingRow, ReviewRow
 from endoloop.core.accounts.tables import UserRow
-from endoloop.core.videos.service import can_work_in, check_ranges, eligible_assignee
+from endoloop.core.videos.service import can_work_in, changing, check_ranges, eligible_assignee
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, ForbiddenError, NotFoundError
@@ -67,26 +67,30 @@ def take(db: Transaction, video: VideoRow, by: UserRow) -> UserRow | None:
     """Returns who held it."""
     review = _open(db, video)
     holder = holder_of(video, review)
-    hand_to(review, by)
+    hand_to(db, review, by)
     return holder
 
 
-def hand_to(review: ReviewRow, holder: UserRow | None) -> None:
+def hand_to(db: Transaction, review: ReviewRow, holder: UserRow | None) -> None:
     """The work stays. With no holder, the study follows the active model again."""
-    review.video.assignee = review.reviewer = holder
+    with changing(db, review.video, Seen()):
+        review.video.assignee = review.reviewer = holder
     if holder is None:
         review.reading = None
 
 
-def assign(db: Transaction, video: VideoRow, assignee_id: int | None, by: UserRow) -> None:
+def assign(
+    db: Transaction, video: VideoRow, assignee_id: int | None, by: UserRow, seen: Seen
+) -> None:
     db.lock(video)
     review = find_review(db, video)
     holder = holder_of(video, review)
     if by.role != "admin" and not {holder and holder.id, assignee_id} <= {None, by.id}:
         raise ForbiddenError("Only an admin can change another physician's assignments.")
-    video.assignee = eligible_assignee(db, video.project, assignee_id)
+    with changing(db, video, seen):
+        video.assignee = eligible_assignee(db, video.project, assignee_id)
     if review and review.reviewer and not review.is_signed:
-        hand_to(review, video.assignee)
+        hand_to(db, review, video.assignee)
 
 
 def get_reading(db: Transaction, video: VideoRow, reading_id: int) -> ReadingRow:

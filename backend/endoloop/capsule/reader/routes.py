@@ -36,12 +36,14 @@ def list_studies(project: CapsuleProject, db: Db) -> list[StudyStatus]:
 @router.put(
     "/studies/{video_id}/assignment", status_code=204, dependencies=[recorded("assign_study")]
 )
-def assign_study(study: VisibleStudy, assignment: Assignment, physician: Physician, db: Db) -> None:
+def assign_study(
+    study: VisibleStudy, assignment: Assignment, physician: Physician, seen: SeenRevision, db: Db
+) -> None:
     """A physician may take a free study or give up their own; an admin may assign any.
 
-    A review that has begun goes with it.
+    A review that has begun goes with it. The revision is the video's.
     """
-    reviews.assign(db, study, assignment.assignee_id, by=physician)
+    reviews.assign(db, study, assignment.assignee_id, physician, seen)
     audit.note(db, detail=study.assignee.name if study.assignee else "nobody")
 
 
@@ -72,9 +74,9 @@ def move_review(review: HeldReview, target: ReviewTarget, db: Db) -> None:
 @router.delete(
     "/studies/{video_id}/review", status_code=204, dependencies=[recorded("put_study_back")]
 )
-def put_study_back(review: HeldReview) -> None:
+def put_study_back(review: HeldReview, db: Db) -> None:
     """Free the study, which then follows the active model. All work is kept."""
-    reviews.hand_to(review, None)
+    reviews.hand_to(db, review, None)
 
 
 @router.post(

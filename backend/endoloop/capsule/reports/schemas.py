@@ -5,9 +5,9 @@ from pydantic import Field
 
 from endoloop.capsule.reader.tables import Grade
 from endoloop.core.accounts.schemas import Person
-from endoloop.core.projects.tables import FindingKind
 from endoloop.core.training.models.schemas import FindingSensitivity
 from endoloop.kit.web import Schema, Text
+from endoloop.methods.verdicts import FindingKind
 
 LandmarkName = Literal["gastric", "duodenal", "caecal"]
 Region = Literal["oesophagus", "stomach", "small_bowel", "colon"]

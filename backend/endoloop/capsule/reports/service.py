@@ -102,7 +102,7 @@ def amend(db: Transaction, video: VideoRow, by: UserRow) -> None:
         raise ConflictError("This study has no signed report to amend.")
     StudyLabels(db, video).settle_signature()
     review.is_signed = False
-    hand_to(review, by)
+    hand_to(db, review, by)
     write_assessment(review, Assessment(**review.assessment | {"amendment_reason": ""}), Seen())
 
 

@@ -9,7 +9,7 @@ import type { Entry } from "./entries";
 /** An admin assigns any study; a physician takes a free one, or gives up their own. */
 export function Assignee({ video, holder, state }: Entry) {
   const user = useUser();
-  const assign = useAssign(video.id);
+  const assign = useAssign(video);
   const isOpen = state !== "signed";
   if (user.role === "admin" && isOpen) {
     return (

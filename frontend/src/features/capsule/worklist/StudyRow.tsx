@@ -3,7 +3,7 @@ import type { MouseEvent, ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import type { Schemas } from "@/api/client";
 import { day, percent, plural } from "@/shared/format";
-import { useIsAdmin } from "@/shared/session";
+import { useIsAdmin, useUser } from "@/shared/session";
 import { NotReady } from "@/shared/videos/NotReady";
 import { SplitSelect } from "@/shared/videos/SplitSelect";
 import { VideoMenu } from "@/shared/videos/VideoMenu";
@@ -13,8 +13,11 @@ import { type Entry, STATES } from "./entries";
 const ACTIONS = { ready: "Read", in_review: "Resume", signed: "Report" };
 
 export function StudyRow(entry: Entry) {
-  const { video, status, state } = entry;
+  const { video, status, state, holder } = entry;
   const admin = useIsAdmin();
+  const user = useUser();
+  const isAnothers = state !== "signed" && holder !== null && holder.id !== user.id;
+  const action = isAnothers ? "View" : status && ACTIONS[status.state];
   const navigate = useNavigate();
   const path = `studies/${video.id}${state === "signed" ? "/report" : ""}`;
   const open = ({ currentTarget, target }: MouseEvent) => {
@@ -73,14 +76,14 @@ export function StudyRow(entry: Entry) {
             <Button
               component={Link}
               to={path}
-              aria-label={`${ACTIONS[status.state]} ${video.name}`}
+              aria-label={`${action} ${video.name}`}
               size="compact-sm"
               h={30}
               w={72}
               fz="xs"
               variant={state === "signed" ? "default" : "light"}
             >
-              {ACTIONS[status.state]}
+              {action}
             </Button>
           )}
           <VideoMenu video={video} />

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 
-import { api, unwrap } from "@/api/client";
+import { api, type Schemas, unwrap } from "@/api/client";
 import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/Refusal";
@@ -15,8 +15,8 @@ export function useStudyStatuses() {
   });
 }
 
-export function useAssign(video_id: number) {
-  const params = { path: { video_id } };
+export function useAssign({ id, revision }: Schemas["Video"]) {
+  const params = { path: { video_id: id }, query: { revision } };
   return useMutation({
     mutationFn: (assignee_id: number | null) =>
       unwrap(api.PUT("/api/v1/studies/{video_id}/assignment", { params, body: { assignee_id } })),

@@ -2,15 +2,16 @@ import {
   Button,
   Group,
   Input,
-  NumberInput,
   SegmentedControl,
   Select,
   Text,
   Textarea,
   Title,
 } from "@mantine/core";
-import { clamp, useWindowEvent } from "@mantine/hooks";
+import { useWindowEvent } from "@mantine/hooks";
 import { type KeyboardEvent, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { NumberField } from "@/shared/forms/NumberField";
+import { isBetween } from "@/shared/forms/numbers";
 import { useProject } from "@/shared/project";
 import { useIsTouch } from "@/shared/useIsTouch";
 import type { Finding } from "@/features/capsule/review/changes";
@@ -65,6 +66,7 @@ export function FindingForm({ reader, finding }: { reader: Reader; finding: Find
     )
       return;
     event.preventDefault();
+    if (isEnter && event.target.ariaInvalid === "true") return;
     event.target.blur();
     verdicts.edit(null);
   }
@@ -128,7 +130,7 @@ export function FindingForm({ reader, finding }: { reader: Reader; finding: Find
         onChange={(event) => setTyped({ ...(typed ?? finding), note: event.currentTarget.value })}
         onBlur={saveNote}
       />
-      <Group grow gap="xs">
+      <Group grow gap="xs" align="start">
         <FrameInput
           label="First frame"
           frame={finding.start_frame}
@@ -167,19 +169,19 @@ interface FrameInputProps {
 }
 
 function FrameInput({ label, frame, limits, onSet }: FrameInputProps) {
-  const [typed, setTyped] = useState<number | string | null>(null);
+  const [typed, setTyped] = useState<number | null>(null);
+  const fault = typed === null ? null : isBetween(...limits, limits.join(" to "))(typed);
   return (
-    <NumberInput
+    <NumberField
       label={label}
       value={typed ?? frame}
+      error={fault}
       onChange={setTyped}
       onBlur={() => {
-        if (typed !== null && typed !== "") onSet(clamp(Number(typed), ...limits));
+        if (typed === null || fault) return;
+        onSet(typed);
         setTyped(null);
       }}
-      allowDecimal={false}
-      allowNegative={false}
-      hideControls
     />
   );
 }
