@@ -6,8 +6,6 @@ import { notifyRefusal } from "@/shared/Refusal";
 
 type Job = Schemas["Job"];
 
-export const IDLE_POLL_MS = 15_000;
-
 export const isUnfinished = (job: Job) => job.state === "queued" || job.state === "running";
 
 export function useCancelJob(job_id: number) {

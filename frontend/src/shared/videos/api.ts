@@ -37,9 +37,6 @@ export function useVideo(videoId: number) {
   });
 }
 
-export const countReady = (videos: Schemas["Video"][]) =>
-  videos.filter((video) => video.state === "ready").length;
-
 export const addVideo = (projectId: number, body: Schemas["NewVideo"]) =>
   unwrap(api.POST("/api/v1/projects/{project_id}/videos", { params: inProject(projectId), body }));
 
