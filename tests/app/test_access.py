@@ -29,18 +29,19 @@ WHO_MAY_CALL = {
         lease_clips release_clips answer_clip edit_timeline
     """,
     ("adjudicator", "admin"): """
-        get_agreement list_disputes adjudicate
+        get_agreement list_disputes adjudicate reopen_dispute
     """,
     ("physician", "other physician", "admin"): """
         describe_uploads begin_upload
     """,
     ("physician", "admin"): """
-        assign_study move_review put_study_back record_looking put_finding dismiss_frames
-        remove_verdict set_landmarks write_assessment
+        assign_study take_study
     """,
     # An admin cannot stand in, or the request is about something of the caller's own.
     ("physician",): """
         sign_report amend_report add_video get_upload continue_upload delete_upload
+        move_review put_study_back record_looking put_finding dismiss_frames remove_verdict
+        set_landmarks write_assessment
     """,
     ("surgeon",): """
         undo_answer undo_edit revoke_token
@@ -53,7 +54,7 @@ WHO_MAY_CALL = {
         activate_model download_model download_encoder get_ribbons list_picked_clips
         draft_import preview_import apply_import undo_import list_imports list_export_formats
         export_labels search_audit export_audit list_audit_actions get_status get_metrics
-        preview_erasure
+        preview_erasure preview_moves drop_draft
     """,
 }
 NOT_WITH_A_TOKEN = {

@@ -85,10 +85,8 @@ class Rehearsal:
         started = admin.post(f"/projects/{self.surgical['id']}/rounds", {})
         run_jobs()
         self.keys["undo_edit"] = str(uuid4())
-        edited = surgeon.edit(
-            self.surgical, self.operation, [(0, 5, 0)], key=self.keys["undo_edit"]
-        )
-        self.revision = edited["revision"]
+        admin.put(f"/clips/{clip['id']}/adjudication", {"phase_id": self.phase_ids[0]})
+        surgeon.edit(self.surgical, self.operation, [(0, 5, 0)], key=self.keys["undo_edit"])
         self.ids |= {
             "clip_id": clip["id"],
             "phase_id": self.phase_ids[0],
@@ -102,6 +100,7 @@ class Rehearsal:
     def _read(self, physician):
         """Signed and then amended, so there is both a version and a draft."""
         path = f"/studies/{self.study['id']}"
+        physician.put(f"{path}/assignment", {"assignee_id": physician.user["id"]})
         physician.look_at(self.study, (0, 20))
         self.keys["remove_verdict"] = str(physician.add_finding(self.study, 3))
         draft = physician.put(f"{path}/assessment", ASSESSMENT)
@@ -148,7 +147,7 @@ class Rehearsal:
     def _bodies(self):
         key, (first, second, *_) = "00000000-0000-4000-8000-000000000002", self.phase_ids
         frames, reading = {"start_frame": 2, "end_frame": 9}, {"reading_id": self.ids["reading_id"]}
-        surgeon_id, physician_id = (self.people[who].user["id"] for who in ("surgeon", "physician"))
+        surgeon_id = self.people["surgeon"].user["id"]
         phase = {"name": "New", "key": "q", "definition": "From here"}
         video = {"name": "New", "patient_code": "P", "recorded_on": "2025-02-03", "device": "D"}
         project = {"name": "New", "opening_clips": 3, "member_ids": [surgeon_id]}
@@ -159,10 +158,10 @@ class Rehearsal:
             "add_finding_type": {"name": "New", "kind": "lesion"},
             "add_phase": phase | {"after_phase_id": first, "taken_from_ids": [second]},
             "add_video": video | {"allow_duplicate": True},
-            "adjudicate": {"phase_id": first},
+            "adjudicate": {"phase_id": second},
             "answer_clip": {"key": key, "phase_id": first, "seconds": 2, "sample": None},
             "apply_import": choices | {"fps": 25},
-            "assign_study": {"assignee_id": physician_id},
+            "assign_study": {"assignee_id": None},
             "change_finding_type": {
                 "name": "New",
                 "kind": self.capsule["finding_types"][0]["kind"],
@@ -179,22 +178,22 @@ class Rehearsal:
             "dismiss_frames": {"kind": "normal", "frames": [[10, 15]]},
             "edit_timeline": {
                 "key": key,
-                "revision": self.revision,
                 "spans": [frames | {"phase_id": second}],
                 "seconds": 2,
             },
             "merge_phase": {"into_phase_id": second},
             "move_review": reading,
             "preview_import": choices | {"fps": 25},
+            "preview_moves": {"split": "train"},
             "put_finding": frames | {"frame": 4, "type_id": self.ids["type_id"], "note": "Red"},
             "record_looking": reading
             | {"seen": [[0, 9]], "place": {"view": "grid", "frame": 0}, "seconds": 2},
-            "save_mask": {"revision": 0, "regions": [region], "blanks": [frames]},
+            "save_mask": {"regions": [region], "blanks": [frames]},
             "set_landmarks": {"gastric": {"frame": 1, "time_s": 1}, "caecal": {"frame": 9}},
             "sign_in": {"username": "admin", "password": PASSWORD},
             "sign_report": self.signature,
             "start_round": {"budget": 3, "epochs": 1, "seed": 1},
-            "write_assessment": ASSESSMENT,
+            "write_assessment": ASSESSMENT | {"conclusion": "An ulcer"},
         }
 
     def _other_options(self):
@@ -206,7 +205,6 @@ class Rehearsal:
             "export_audit": {"params": search},
             "export_labels": {"params": {"to": "csv", "video_id": self.operation["id"]}},
             "search_audit": {"params": search | {"limit": 5}},
-            "undo_edit": {"params": {"revision": self.revision}},
         }
 
     def send(self, call, caller):

@@ -1,0 +1,55 @@
+"""Walks every route that writes, so that a new one cannot overwrite a colleague's work unseen."""
+
+from tests.app.test_access import RULES
+
+CALLER = {name: allowed[0] for name, allowed in RULES}
+NOT_CURRENT = 999
+
+NAME_NO_REVISION = {
+    "it changes only what is the caller's own": """
+        lease_clips release_clips answer_clip undo_answer sign_in sign_out change_password
+        accept_invitation create_token revoke_token begin_upload continue_upload delete_upload
+    """,
+    "it adds something, and overwrites nothing": """
+        add_video create_user invite_user create_project add_finding_type start_round draft_import
+        apply_import record_looking dismiss_frames
+    """,
+    "it orders a step, whatever has been edited": """
+        delete_video retry_video cancel_job activate_model undo_import drop_draft take_study
+        move_review put_study_back amend_report
+    """,
+    "it names the fingerprint of what was read": "sign_report",
+    "it stores nothing": "preview_import preview_moves",
+}
+
+
+def writing_routes(rehearsal):
+    reading = {"GET", "HEAD", "OPTIONS"}
+    return {
+        name: path for name, (method, path) in rehearsal.routes.items() if method not in reading
+    }
+
+
+def test_every_change_is_refused_if_it_names_another_revision(rehearsal):
+    excused = {name for names in NAME_NO_REVISION.values() for name in names.split()}
+    assert excused <= set(writing_routes(rehearsal))
+    for name in set(writing_routes(rehearsal)) - excused:
+        call = rehearsal.call_to(name, by=CALLER[name])
+
+        def naming(revision, call=call, name=name):
+            call.options["params"] = {} if revision is None else {"revision": revision}
+            return rehearsal.send(call, CALLER[name])
+
+        refusal = naming(NOT_CURRENT)
+        assert refusal.status_code == 409, f"{name}: {refusal.text}"
+        assert "make your change again" in refusal.json()["detail"], name
+        assert naming(refusal.json()["revision"]).is_success, name
+        assert naming(None).is_success, f"{name}: a script need not name one"
+
+
+def test_only_the_holder_writes_to_a_review(rehearsal):
+    about_studies = {name for name, path in writing_routes(rehearsal).items() if "/studies" in path}
+    for name in about_studies - {"assign_study", "take_study", "amend_report"}:
+        refusal = rehearsal.send(rehearsal.call_to(name, by="physician"), "admin")
+        assert refusal.status_code == 403, name
+        assert rehearsal.people["physician"].user["name"] in refusal.json()["detail"], name
