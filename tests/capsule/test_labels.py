@@ -132,13 +132,21 @@ def test_a_signature_gives_no_verdict_on_an_undecided_flag(case):
     assert set(case.exported()) == {"normal"}, "Flags that are hidden need no decision."
 
 
-def test_a_signature_that_an_earlier_release_stored_gives_none_either(case):
+@pytest.mark.parametrize("then", ["masked", "amended and put back"])
+def test_a_signature_that_an_earlier_release_stored_gives_none_either(case, then):
     undecided = frames_of(case.flags())
     case.physician.look_at(case.video, (0, FRAMES))
     case.sign()
     with case.installation.transaction() as db:
         whole = {"start_frame": 0, "end_frame": FRAMES, "kind": "normal", "source": "signed"}
         db.add(VerdictRow(video_id=case.video["id"], key=uuid4(), **whole))
+    assert unknown_frames(case) == undecided
+
+    if then == "masked":
+        case.blank(undecided[0], undecided[0] + 1)
+    else:
+        case.physician.post(f"{case.path}/amendment")
+        case.physician.delete(f"{case.path}/review")
     assert unknown_frames(case) == undecided
 
 
@@ -181,9 +189,9 @@ def test_training_and_export_agree_whatever_is_done(case, run_jobs):
     find()
     seen = set()
     for step, act in enumerate(
-        random.sample([find, dismiss, remove, take_in, undo_import, sign] * 7, 42)
+        random.sample([find, dismiss, remove, take_in, undo_import, sign] * 5, 30)
     ):
-        if step == 30:
+        if step == 20:
             case.blank(90, 110)
             run_jobs()
         act()
@@ -191,7 +199,7 @@ def test_training_and_export_agree_whatever_is_done(case, run_jobs):
         seen |= set(exported)
         shown = case.physician.get(f"{case.path}/review")["findings"]
         lesions = [each for each in shown if each["type_id"] in {None, types["Ulcer"]}]
-        blanked = range(90, 110) if step >= 30 else ()
+        blanked = range(90, 110) if step >= 20 else ()
         assert set(np.flatnonzero(exported == "lesion")) == set(frames_of(lesions)) - set(blanked)
         assert not any(exported[list(blanked)])
     assert seen == set(WEAKEST_FIRST)

@@ -5,7 +5,7 @@ from functools import cached_property
 from sqlalchemy import select
 
 from endoloop.capsule.reader import readings
-from endoloop.capsule.reader.tables import ReadingRow, ReviewRow, VerdictRow
+from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.methods.ranges import Range, ranges_where
@@ -21,7 +21,6 @@ class StudyLabels:
         self.verdicts = db.scalars(in_time_order.where(standing)).all()
         self.findings = [verdict for verdict in self.verdicts if verdict.kind == "finding"]
         self.lesions = [finding for finding in self.findings if finding.meaning == "lesion"]
-        self.blanked = frames_in(video.blanks, self.frames)
 
     @property
     def is_finished(self) -> bool:
@@ -35,10 +34,6 @@ class StudyLabels:
 
     def resolved(self) -> FrameLabels:
         return resolve(self.stated, self.frames, self._video.blanks)
-
-    def undecided_flags(self, reading: ReadingRow) -> list[Range]:
-        found = readings.load(self._db, reading)
-        return undecided_flags(list(map(_plain, self.verdicts)), found, found.flags(reading.model))
 
     def vouched_for(self, review: ReviewRow, *, wholly_normal: bool) -> list[Range]:
         """The frames that a signature of this review calls normal."""
@@ -69,12 +64,11 @@ class StudyLabels:
         return ranges_where(frames_in(signed, self.frames) & ~left_open)
 
     def _left_open(self, review: ReviewRow) -> list[Range]:
-        return [] if review.is_blind or not review.reading else self.undecided_flags(review.reading)
-
-    def ranges(self, meaning: str) -> list[Range]:
-        return [
-            (each.start_frame, each.end_frame) for each in self.verdicts if each.meaning == meaning
-        ]
+        if review.is_blind or not review.reading:
+            return []
+        found = readings.load(self._db, review.reading)
+        flags = found.flags(review.reading.model)
+        return undecided_flags(list(map(_plain, self.verdicts)), found, flags)
 
 
 def _plain(row: VerdictRow) -> Verdict:
