@@ -24,10 +24,8 @@ NAME_NO_REVISION = {
 
 
 def writing_routes(rehearsal):
-    reading = {"GET", "HEAD", "OPTIONS"}
-    return {
-        name: path for name, (method, path) in rehearsal.routes.items() if method not in reading
-    }
+    reads = {"GET", "HEAD", "OPTIONS"}
+    return {name: path for name, (method, path) in rehearsal.routes.items() if method not in reads}
 
 
 def test_every_change_is_refused_if_it_names_another_revision(rehearsal):

@@ -16,3 +16,10 @@ export const stillUrl = (media: Media, sample: number) => url(media, `stills/${s
 export const thumbnailUrl = (media: Media, sample: number) => url(media, `thumbnails/${sample}`);
 
 export const playableUrl = (media: Media) => url(media, "playable.mp4");
+
+export async function loadPicture(url: string): Promise<HTMLImageElement> {
+  const image = new Image();
+  image.src = url;
+  await image.decode();
+  return image;
+}

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { Outlet } from "react-router";
-import { EmptyState } from "@/shared/EmptyState";
-import { HomeLink } from "@/shared/HomeLink";
+import { EmptyState } from "@/shared/ui/EmptyState";
+import { HomeLink } from "@/shared/ui/HomeLink";
 import { useIsAdmin } from "@/shared/session";
 
 export function NotFound() {

@@ -4,7 +4,7 @@ import { IconChevronDown, IconLogout, IconUser, IconUserCircle } from "@tabler/i
 import { useQuery } from "@tanstack/react-query";
 import { Link, NavLink, useParams } from "react-router";
 import { SignOut } from "@/features/accounts/SignOut";
-import { Logo } from "@/shared/Logo";
+import { Logo } from "@/shared/ui/Logo";
 import { projectQuery } from "@/shared/project";
 import { ROLE_NAMES, useUser } from "@/shared/session";
 import classes from "./Shell.module.css";

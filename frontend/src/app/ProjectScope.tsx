@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Outlet, useParams } from "react-router";
 
-import { EmptyState } from "@/shared/EmptyState";
-import { HomeLink } from "@/shared/HomeLink";
-import { Loaded } from "@/shared/Loaded";
+import { EmptyState } from "@/shared/ui/EmptyState";
+import { HomeLink } from "@/shared/ui/HomeLink";
+import { Loaded } from "@/shared/ui/Loaded";
 import { NewsContext, useNewsChannel } from "@/shared/news/useNews";
 import { ProjectContext, projectQuery } from "@/shared/project";
 

@@ -3,7 +3,7 @@ import { Outlet } from "react-router";
 
 import { useSession } from "@/features/accounts/api";
 import { SignInDialog, SignInPage } from "@/features/accounts/SignIn";
-import { Loaded } from "@/shared/Loaded";
+import { Loaded } from "@/shared/ui/Loaded";
 import { useOnNews } from "@/shared/news/useNews";
 import { Refusals } from "@/shared/outbox/Refusals";
 import { useOutbox } from "@/shared/outbox/useOutbox";

@@ -1,8 +1,8 @@
 import { Alert, Button, Group, PasswordInput, Stack } from "@mantine/core";
 import { isNotEmpty, useForm } from "@mantine/form";
 
-import { Page, Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Page, Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
 
 import { useChangePassword } from "./api";

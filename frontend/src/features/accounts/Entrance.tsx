@@ -1,7 +1,7 @@
 import { Paper, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 
-import { Logo } from "@/shared/Logo";
+import { Logo } from "@/shared/ui/Logo";
 
 /** The frame of the pages that come before signing in. */
 export function Entrance({ title, children }: { title: string; children: ReactNode }) {

@@ -1,9 +1,9 @@
 import { Button, Code, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty, useForm } from "@mantine/form";
 
-import { DialogActions } from "@/shared/DialogButton";
-import { Refusal } from "@/shared/Refusal";
-import { ShownOnce } from "@/shared/ShownOnce";
+import { DialogActions } from "@/shared/ui/DialogButton";
+import { Refusal } from "@/shared/ui/Refusal";
+import { ShownOnce } from "@/shared/ui/ShownOnce";
 
 import { useCreateToken } from "./api";
 

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 
 import { useSignInExpired } from "@/api/expiry";
-import { Refusal } from "@/shared/Refusal";
+import { Refusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
 
 import { useSignIn } from "./api";

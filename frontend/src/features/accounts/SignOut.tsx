@@ -2,12 +2,12 @@ import { Button, List, Modal, Stack, Text } from "@mantine/core";
 import { useEffect, useState } from "react";
 
 import { useSignInExpired } from "@/api/expiry";
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { plural } from "@/shared/format";
 import { leaveScreens } from "@/shared/leaving";
 import { useOutbox, useUnsaved } from "@/shared/outbox/useOutbox";
 import { describeSaving, listTitles } from "@/shared/outbox/wording";
-import { Refusal } from "@/shared/Refusal";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useSignOut } from "./api";
 

@@ -2,12 +2,12 @@ import { Badge, Button, Group, Stack, Table, Text } from "@mantine/core";
 import { IconKey } from "@tabler/icons-react";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions, DialogButton } from "@/shared/DialogButton";
+import { DialogActions, DialogButton } from "@/shared/ui/DialogButton";
 import { moment } from "@/shared/format";
-import { Loaded } from "@/shared/Loaded";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Refusal } from "@/shared/ui/Refusal";
 
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 import { useRevokeToken, useTokens } from "./api";
 import { NewTokenForm } from "./NewTokenForm";
 

@@ -3,8 +3,8 @@ import { isNotEmpty, useForm } from "@mantine/form";
 import { Link, useParams } from "react-router";
 
 import { ApiError, type Schemas } from "@/api/client";
-import { Loaded } from "@/shared/Loaded";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useAcceptInvitation, useInvitation } from "./api";
 import { Entrance } from "./Entrance";

@@ -3,7 +3,7 @@ import { Navigate } from "react-router";
 
 import { plural } from "@/shared/format";
 import type { Kind } from "@/shared/kinds";
-import { ownPhases } from "@/shared/phases";
+import { ownPhases } from "./phases";
 import { useUser } from "@/shared/session";
 
 import { AgreementPage } from "./agreement/AgreementPage";

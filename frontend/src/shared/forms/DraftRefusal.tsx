@@ -1,6 +1,6 @@
 import { Alert, Button, Stack, Text } from "@mantine/core";
 
-import { Refusal } from "@/shared/Refusal";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import type { Draft } from "./useDraft";
 

@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, use, useLayoutEffect, useReducer } from "react";
 
-import { LeavingWarning } from "@/shared/LeavingWarning";
+import { LeavingWarning } from "@/shared/ui/LeavingWarning";
 
 const CountContext = createContext<((step: number) => void) | null>(null);
 

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
 import { useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 type Job = Schemas["Job"];
 

@@ -5,7 +5,7 @@ import type { SyntheticEvent } from "react";
 
 import { plural } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
-import { LeavingWarning } from "@/shared/LeavingWarning";
+import { LeavingWarning } from "@/shared/ui/LeavingWarning";
 
 import { DraftRow } from "./uploads/DraftRow";
 import { SourcePicker } from "./uploads/SourcePicker";

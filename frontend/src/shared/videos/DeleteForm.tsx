@@ -2,11 +2,11 @@ import { Alert, Button, List, Stack, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { plural } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
-import { Loaded } from "@/shared/Loaded";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useDeleteVideo, useErasurePreview } from "./changes";
 

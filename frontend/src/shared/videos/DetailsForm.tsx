@@ -2,13 +2,13 @@ import { Alert, Button, Stack, Text, TextInput } from "@mantine/core";
 import { isNotEmpty } from "@mantine/form";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { changesBetween } from "@/shared/forms/changes";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
 import { useKind } from "@/shared/kinds";
 import { useRefreshProject } from "@/shared/project";
-import { Refusal } from "@/shared/Refusal";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { changeVideo, useMovesPreview } from "./changes";
 import { SPLITS } from "./SplitSelect";

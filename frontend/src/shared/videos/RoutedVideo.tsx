@@ -5,10 +5,10 @@ import { useParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { mediaOf } from "@/api/media";
-import { EmptyState } from "@/shared/EmptyState";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { useNouns } from "@/shared/kinds";
-import { Loaded } from "@/shared/Loaded";
+import { Loaded } from "@/shared/ui/Loaded";
 import { withdrawalOf } from "@/shared/news/feed";
 import { useMasks, useOnNews } from "@/shared/news/useNews";
 import { useProject } from "@/shared/project";

@@ -2,10 +2,10 @@ import { Button, List, Modal, NativeSelect, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { plural } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 import { useChangeVideo, useMovesPreview } from "./changes";
 

@@ -3,7 +3,7 @@ import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "@/api/client";
 import type { Topic } from "@/shared/news/feed";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 export const ofVideo = (videoId: number) => ({ path: { video_id: videoId } });
 

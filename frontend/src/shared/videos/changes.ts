@@ -3,7 +3,7 @@ import { useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
 import { useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 import { ofVideo } from "./api";
 

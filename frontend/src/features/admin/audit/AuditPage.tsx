@@ -3,10 +3,10 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { IconDownload } from "@tabler/icons-react";
 import { useState } from "react";
 
-import { EmptyState } from "@/shared/EmptyState";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { EmptyState } from "@/shared/ui/EmptyState";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { csvUrl, useEntries } from "./api";
 import { EntryTable } from "./EntryTable";

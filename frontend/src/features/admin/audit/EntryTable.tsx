@@ -2,7 +2,7 @@ import { Anchor, Badge, Table, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 import { type Filters, KINDS } from "./search";
 
 interface Props {

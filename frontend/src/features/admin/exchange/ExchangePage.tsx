@@ -1,7 +1,7 @@
 import { Alert, Group } from "@mantine/core";
 
 import { useNouns } from "@/shared/kinds";
-import { Page } from "@/shared/Page";
+import { Page } from "@/shared/ui/Page";
 import { useVideos } from "@/shared/videos/api";
 import { ListLink } from "@/shared/videos/ListLink";
 

@@ -5,9 +5,9 @@ import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { capitalised } from "@/shared/format";
 import { useKind } from "@/shared/kinds";
-import { Loaded } from "@/shared/Loaded";
-import { Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 import { useVideos } from "@/shared/videos/api";
 
 import { type ExportRequest, useExport, useExportFormats } from "./api";

@@ -3,8 +3,8 @@ import { Dropzone } from "@mantine/dropzone";
 import { IconFileImport } from "@tabler/icons-react";
 
 import { useKind } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import type { useDraftImport } from "./api";
 

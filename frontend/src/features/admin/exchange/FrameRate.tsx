@@ -3,7 +3,7 @@ import { useState } from "react";
 
 import { NumberField } from "@/shared/forms/NumberField";
 import type { ImportQuestion } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 
 const isRate = (value: number) => value >= 0.001 && value <= 1000;
 

@@ -1,12 +1,12 @@
 import { Button, Stack, Table, Text } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions, DialogButton } from "@/shared/DialogButton";
+import { DialogActions, DialogButton } from "@/shared/ui/DialogButton";
 import { moment, plural } from "@/shared/format";
-import { Loaded } from "@/shared/Loaded";
-import { Name } from "@/shared/Name";
-import { Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Name } from "@/shared/ui/Name";
+import { Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useImports, useUndoImport } from "./api";
 import { someOf } from "./wording";

@@ -5,9 +5,9 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
 import { type ImportChoices, useNouns } from "@/shared/kinds";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useApplyImport, useDropDraft, useImports, usePreview } from "./api";
 import { FrameRate } from "./FrameRate";

@@ -3,9 +3,9 @@ import { Table } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { capitalised } from "@/shared/format";
 import { type ImportQuestion, useKind } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useProject } from "@/shared/project";
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 
 import { MatchSelect, MentionCell } from "./Mention";
 

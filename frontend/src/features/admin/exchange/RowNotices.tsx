@@ -3,7 +3,7 @@ import { Checkbox, Radio, Stack, Table, Text } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
 import type { ImportChoices, ImportQuestion } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 
 import { LeaveOut } from "./LeaveOut";
 

@@ -4,8 +4,8 @@ import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { capitalised, percent, plural } from "@/shared/format";
 import { type ImportQuestion, useKind } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
-import { TableHead } from "@/shared/TableHead";
+import { Section } from "@/shared/ui/Page";
+import { TableHead } from "@/shared/ui/TableHead";
 import { useVideos } from "@/shared/videos/api";
 
 import { LeaveOut } from "./LeaveOut";

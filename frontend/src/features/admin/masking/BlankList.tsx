@@ -2,7 +2,7 @@ import { Anchor, CloseButton, Group } from "@mantine/core";
 
 import { NumberField } from "@/shared/forms/NumberField";
 import { KeyButton } from "@/shared/keys/KeyButton";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 
 import { type Blank, endedAt, faultsOf, startedAt } from "./blanks";
 import type { Viewer } from "./MaskEditor";

@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { DialogButton } from "@/shared/DialogButton";
+import { DialogButton } from "@/shared/ui/DialogButton";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";

@@ -1,6 +1,6 @@
 import { CloseButton, Group, Text } from "@mantine/core";
 import { KeyButton } from "@/shared/keys/KeyButton";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import type { Viewer } from "./MaskEditor";
 import { NEW_REGION } from "./regions";
 import type { RegionsProps } from "./Regions";

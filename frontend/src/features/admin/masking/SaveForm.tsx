@@ -1,6 +1,6 @@
 import { Alert, Button, List, Stack, Text } from "@mantine/core";
 
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { type MaskProps, useKind } from "@/shared/kinds";
 
 import type { MaskDraft } from "./useMaskDraft";

@@ -2,8 +2,8 @@ import { Button, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty, useForm } from "@mantine/form";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions } from "@/shared/DialogButton";
-import { Refusal } from "@/shared/Refusal";
+import { DialogActions } from "@/shared/ui/DialogButton";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useCreateUser } from "./api";
 import { OneTimeLink } from "./OneTimeLink";

@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { ShownOnce } from "@/shared/ShownOnce";
+import { ShownOnce } from "@/shared/ui/ShownOnce";
 
 interface Props {
   link: Schemas["InvitationLink"];

@@ -3,12 +3,12 @@ import { IconUserPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 
 import type { Schemas } from "@/api/client";
-import { DialogButton } from "@/shared/DialogButton";
-import { Loaded } from "@/shared/Loaded";
-import { Name } from "@/shared/Name";
-import { Page } from "@/shared/Page";
+import { DialogButton } from "@/shared/ui/DialogButton";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Name } from "@/shared/ui/Name";
+import { Page } from "@/shared/ui/Page";
 import { ROLE_NAMES } from "@/shared/session";
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 import { usersQuery } from "@/shared/users";
 
 import { NewPersonForm } from "./NewPersonForm";

@@ -4,11 +4,11 @@ import { IconDots } from "@tabler/icons-react";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { changesBetween } from "@/shared/forms/changes";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
-import { notifyRefusal, Refusal } from "@/shared/Refusal";
+import { notifyRefusal, Refusal } from "@/shared/ui/Refusal";
 
 import { changeUser, useInvite, useRefreshPeople, useSetActive } from "./api";
 import { OneTimeLink } from "./OneTimeLink";

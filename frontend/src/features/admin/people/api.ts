@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 import { usersQuery } from "@/shared/users";
 
 export function useCreateUser() {

@@ -3,10 +3,10 @@ import { isNotEmpty, useForm } from "@mantine/form";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { type Kinds, useKinds } from "@/shared/kinds";
-import { Page, Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Page, Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 
 import { useCreateProject } from "./api";
 import { MembersInput } from "./MembersInput";

@@ -6,7 +6,7 @@ import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { UnsavedGuard } from "@/shared/forms/UnsavedGuard";
 import { useDraft } from "@/shared/forms/useDraft";
 import { useKind } from "@/shared/kinds";
-import { Page, Section } from "@/shared/Page";
+import { Page, Section } from "@/shared/ui/Page";
 import { useProject, useRefreshProject } from "@/shared/project";
 
 import { changeProject } from "./api";

@@ -3,11 +3,11 @@ import { IconPlus } from "@tabler/icons-react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { EmptyState } from "@/shared/EmptyState";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { plural } from "@/shared/format";
 import { useKinds } from "@/shared/kinds";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
 import { useIsAdmin } from "@/shared/session";
 
 import { useProjects } from "./api";

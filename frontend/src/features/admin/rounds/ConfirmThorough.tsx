@@ -1,8 +1,8 @@
 import { Button, Modal, Stack, Text } from "@mantine/core";
 
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { roughly } from "@/shared/format";
-import { Loaded } from "@/shared/Loaded";
+import { Loaded } from "@/shared/ui/Loaded";
 
 import { useEstimate } from "./api";
 

@@ -2,7 +2,7 @@ import { Table } from "@mantine/core";
 
 import { clock, plural } from "@/shared/format";
 import { type ResultsProps, useKind } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { listed } from "@/shared/rounds/settings";
 import { useVideoNames } from "@/shared/videos/api";
 

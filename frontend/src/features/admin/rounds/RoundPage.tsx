@@ -8,8 +8,8 @@ import { isUnfinished } from "@/shared/jobs/api";
 import { JobProgress } from "@/shared/jobs/JobProgress";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { useKind } from "@/shared/kinds";
-import { Loaded, Loading } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
+import { Loaded, Loading } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
 
 import { useRound } from "./api";
 import { ErasedNotice } from "./ErasedNotice";

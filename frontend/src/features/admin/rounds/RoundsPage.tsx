@@ -3,17 +3,17 @@ import { Suspense } from "react";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { EmptyState } from "@/shared/EmptyState";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { moment } from "@/shared/format";
 import { isUnfinished } from "@/shared/jobs/api";
 import { JobProgress } from "@/shared/jobs/JobProgress";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { useKind } from "@/shared/kinds";
-import { Loaded, Loading } from "@/shared/Loaded";
-import { Name } from "@/shared/Name";
-import { Page } from "@/shared/Page";
+import { Loaded, Loading } from "@/shared/ui/Loaded";
+import { Name } from "@/shared/ui/Name";
+import { Page } from "@/shared/ui/Page";
 import { isWorse, verdictOn } from "@/shared/rounds/verdict";
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 
 import { useRounds } from "./api";
 import { StartRound } from "./StartRound";

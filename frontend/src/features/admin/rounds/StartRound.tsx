@@ -7,8 +7,8 @@ import { Link, useNavigate } from "react-router";
 import type { Schemas } from "@/api/client";
 import { isUnfinished } from "@/shared/jobs/api";
 import { useKind } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 import { ListLink } from "@/shared/videos/ListLink";
 
 import { useEstimate, useReadiness, useStartRound } from "./api";

@@ -4,7 +4,7 @@ import { api, type Schemas, unwrap } from "@/api/client";
 import type { Topic } from "@/shared/news/feed";
 import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 const ROUND_NEWS: Topic[] = ["changed", "erased", "job", "progress"];
 

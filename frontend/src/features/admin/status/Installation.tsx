@@ -1,7 +1,7 @@
 import { Progress, Table } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 
 import { isLow, spareBytes } from "./problems";
 import { size } from "./wording";

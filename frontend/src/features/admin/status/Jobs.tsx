@@ -3,8 +3,8 @@ import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { moment, percent, roughly, timeLeft } from "@/shared/format";
-import { Section } from "@/shared/Page";
-import { TableHead } from "@/shared/TableHead";
+import { Section } from "@/shared/ui/Page";
+import { TableHead } from "@/shared/ui/TableHead";
 
 import { JOB_NAMES, QUEUE_WORK } from "./wording";
 

@@ -3,8 +3,8 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 
 import type { Schemas } from "@/api/client";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
 
 import { statusQuery } from "./api";
 import { Disk, Installation } from "./Installation";

@@ -7,7 +7,7 @@ import { putBack } from "@/features/capsule/review/api";
 import { day } from "@/shared/format";
 import { describeSaving } from "@/shared/outbox/wording";
 import { useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 import type { Reader } from "./useReader";
 

@@ -6,7 +6,7 @@ import { Link } from "react-router";
 import { moveReview } from "@/features/capsule/review/api";
 import type { Review } from "@/features/capsule/review/changes";
 import { TakeOver } from "@/features/capsule/review/TakeOver";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 import type { Reader } from "./useReader";
 

@@ -10,7 +10,7 @@ import {
   type SavedReview,
   type Work,
 } from "@/features/capsule/review/useReview";
-import { Loaded } from "@/shared/Loaded";
+import { Loaded } from "@/shared/ui/Loaded";
 import { useUser } from "@/shared/session";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 

@@ -1,8 +1,8 @@
 import { Alert, Group, List, Text } from "@mantine/core";
 
-import { DialogButton } from "@/shared/DialogButton";
+import { DialogButton } from "@/shared/ui/DialogButton";
 import { describeSaving, listTitles } from "@/shared/outbox/wording";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
 
 import type { OfReport } from "./api";

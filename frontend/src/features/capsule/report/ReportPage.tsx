@@ -6,7 +6,7 @@ import type { Schemas } from "@/api/client";
 import { LoadedStudy } from "@/features/capsule/review/LoadedStudy";
 import { TakeOver } from "@/features/capsule/review/TakeOver";
 import { day } from "@/shared/format";
-import { Page } from "@/shared/Page";
+import { Page } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 

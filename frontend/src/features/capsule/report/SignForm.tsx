@@ -2,9 +2,9 @@ import { Alert, Button, Checkbox, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { percent, plural } from "@/shared/format";
-import { Refusal } from "@/shared/Refusal";
+import { Refusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
 
 import { type OfReport, useSign } from "./api";

@@ -1,10 +1,10 @@
 import { Alert, Button, Group, Stack, Text } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 
-import { DialogActions, DialogButton } from "@/shared/DialogButton";
+import { DialogActions, DialogButton } from "@/shared/ui/DialogButton";
 import { moment } from "@/shared/format";
-import { Section } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Section } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
 
 import { type OfReport, useAmend, versionUrl } from "./api";

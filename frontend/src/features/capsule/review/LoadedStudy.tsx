@@ -3,8 +3,8 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
-import { EmptyState } from "@/shared/EmptyState";
-import { Loaded } from "@/shared/Loaded";
+import { EmptyState } from "@/shared/ui/EmptyState";
+import { Loaded } from "@/shared/ui/Loaded";
 import { ListLink } from "@/shared/videos/ListLink";
 import { NotReady } from "@/shared/videos/NotReady";
 

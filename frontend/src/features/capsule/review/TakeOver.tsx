@@ -2,8 +2,8 @@ import { Button, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 
 import type { Schemas } from "@/api/client";
-import { DialogActions, DialogButton } from "@/shared/DialogButton";
-import { notifyRefusal } from "@/shared/Refusal";
+import { DialogActions, DialogButton } from "@/shared/ui/DialogButton";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
 
 import { takeOver } from "./api";

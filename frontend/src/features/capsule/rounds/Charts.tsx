@@ -3,7 +3,7 @@ import { ReferenceDot } from "recharts";
 
 import type { Schemas } from "@/api/client";
 import { percent } from "@/shared/format";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { LineLegend } from "@/shared/rounds/LineLegend";
 
 const SHARE_AXIS = { domain: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1] };

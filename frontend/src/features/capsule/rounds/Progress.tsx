@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { Curve } from "@/shared/rounds/Curve";
 import { pointsOf } from "@/shared/rounds/points";
 

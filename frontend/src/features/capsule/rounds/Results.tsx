@@ -3,7 +3,7 @@ import { Alert, Progress, SimpleGrid, Table } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { percent, plural } from "@/shared/format";
 import type { ResultsProps } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { Advice } from "@/shared/rounds/Advice";
 import { Figures } from "@/shared/rounds/Figures";
 import { isWorse } from "@/shared/rounds/verdict";

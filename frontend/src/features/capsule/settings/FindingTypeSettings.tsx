@@ -4,7 +4,7 @@ import { isNotEmpty } from "@mantine/form";
 import type { Schemas } from "@/api/client";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useProject, useRefreshProject } from "@/shared/project";
 
 import { addFindingType, changeFindingType } from "./api";

@@ -1,6 +1,6 @@
-import { EmptyState } from "@/shared/EmptyState";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
+import { EmptyState } from "@/shared/ui/EmptyState";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
 import { AddVideos } from "@/shared/videos/AddVideos";
 import { useVideos } from "@/shared/videos/api";

@@ -3,7 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
-import { notifyRefusal } from "@/shared/Refusal";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 export function useStudyStatuses() {
   const { id } = useProject();

@@ -1,9 +1,9 @@
 import { Button, Group, Switch, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useIsAdmin } from "@/shared/session";
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 import { useExcludeLabeller } from "./api";
 
 const COLUMNS = ["Name", "Answers", "Minutes", "Agreed", "Kappa", "Used in training"];

@@ -1,5 +1,5 @@
 import { Text, type TextProps } from "@mantine/core";
-import { phaseName } from "@/shared/phases";
+import { phaseName } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import type { Dispute } from "./api";
 

@@ -1,13 +1,13 @@
 import { Anchor, Button, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 import { editorPath } from "@/features/surgical/paths";
-import { EmptyState } from "@/shared/EmptyState";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { clock, moment, plural } from "@/shared/format";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
-import { phaseName } from "@/shared/phases";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
+import { phaseName } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
-import { TableHead } from "@/shared/TableHead";
+import { TableHead } from "@/shared/ui/TableHead";
 import { type Dispute, useDisputes, useReopen } from "./api";
 import { Opinions } from "./Opinions";
 

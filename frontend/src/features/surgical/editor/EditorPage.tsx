@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
-import clipClasses from "@/shared/clips/clips.module.css";
-import { Loaded } from "@/shared/Loaded";
+import clipClasses from "@/features/surgical/clips/clips.module.css";
+import { Loaded } from "@/shared/ui/Loaded";
 import { useFootage, useFrameTimes } from "@/shared/player/useFootage";
 import { usePlayer } from "@/shared/player/usePlayer";
 import { RoutedVideo } from "@/shared/videos/RoutedVideo";

@@ -1,7 +1,7 @@
 import { Button, ColorSwatch, Group, Loader, Stack, Text } from "@mantine/core";
 import type { Ref } from "react";
-import clipClasses from "@/shared/clips/clips.module.css";
-import { phaseColor, phaseName } from "@/shared/phases";
+import clipClasses from "@/features/surgical/clips/clips.module.css";
+import { phaseColor, phaseName } from "@/features/surgical/phases";
 import type { Player } from "@/shared/player/usePlayer";
 import { useProject } from "@/shared/project";
 import { spanAt } from "@/shared/spans";

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { useOnNews } from "@/shared/news/useNews";
-import { phaseColor } from "@/shared/phases";
+import { phaseColor } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import { useUser } from "@/shared/session";
 import { spanAt } from "@/shared/spans";

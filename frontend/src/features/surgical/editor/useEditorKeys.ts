@@ -1,7 +1,7 @@
 import type { Schemas } from "@/api/client";
 import type { KeyList } from "@/shared/keys/KeyHelp";
 import { useKeys } from "@/shared/keys/useKeys";
-import { phaseKeys } from "@/shared/phases";
+import { phaseKeys } from "@/features/surgical/phases";
 import type { Player } from "@/shared/player/usePlayer";
 import { useProject } from "@/shared/project";
 import type { Commands } from "./commands";

@@ -1,9 +1,9 @@
 import type { Schemas } from "@/api/client";
-import { EmptyState } from "@/shared/EmptyState";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
-import { Loaded } from "@/shared/Loaded";
-import { Page } from "@/shared/Page";
-import { Refusal } from "@/shared/Refusal";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Page } from "@/shared/ui/Page";
+import { Refusal } from "@/shared/ui/Refusal";
 import { useIsAdmin } from "@/shared/session";
 import { AddVideos } from "@/shared/videos/AddVideos";
 import { useVideos } from "@/shared/videos/api";

@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { editorPath } from "@/features/surgical/paths";
 import { percent } from "@/shared/format";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
 
 import type { Summaries } from "./api";

@@ -2,7 +2,7 @@ import { Group, Text } from "@mantine/core";
 import { type PointerEvent, useRef } from "react";
 import type { Schemas } from "@/api/client";
 import { type Media, thumbnailUrl } from "@/api/media";
-import { phaseName } from "@/shared/phases";
+import { phaseName } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import { samplesOf } from "./api";
 import classes from "./boundary.module.css";

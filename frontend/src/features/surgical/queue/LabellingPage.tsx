@@ -1,11 +1,11 @@
 import { Alert, Center, Loader, Paper, Stack } from "@mantine/core";
-import { Choices } from "@/shared/clips/Choices";
-import clipClasses from "@/shared/clips/clips.module.css";
-import { ClipView } from "@/shared/clips/ClipView";
-import { useStill } from "@/shared/clips/stills";
-import { EmptyState } from "@/shared/EmptyState";
+import { Choices } from "@/features/surgical/clips/Choices";
+import clipClasses from "@/features/surgical/clips/clips.module.css";
+import { ClipView } from "@/features/surgical/clips/ClipView";
+import { useStill } from "@/features/surgical/clips/stills";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { useKeys } from "@/shared/keys/useKeys";
-import { Loaded } from "@/shared/Loaded";
+import { Loaded } from "@/shared/ui/Loaded";
 import type { Obstacle } from "@/shared/outbox/entries";
 import { useProject } from "@/shared/project";
 import { ListLink } from "@/shared/videos/ListLink";

@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { clock, percent } from "@/shared/format";
-import { phaseColor, phaseName, phaseOf } from "@/shared/phases";
+import { phaseColor, phaseName, phaseOf } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import { useTimeline, type Question } from "./api";
 import classes from "./labelling.module.css";

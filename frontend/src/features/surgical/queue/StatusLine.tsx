@@ -1,12 +1,12 @@
 import { Group, Text } from "@mantine/core";
 import type { Schemas } from "@/api/client";
-import { clipKeys } from "@/shared/clips/clipKeys";
+import { clipKeys } from "@/features/surgical/clips/clipKeys";
 import { plural } from "@/shared/format";
 import { KeyButton } from "@/shared/keys/KeyButton";
 import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";
 import type { Unsaved } from "@/shared/outbox/entries";
 import { describeSaving } from "@/shared/outbox/wording";
-import { phaseName } from "@/shared/phases";
+import { phaseName } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import type { Answer } from "./api";
 import classes from "./labelling.module.css";

@@ -1,8 +1,8 @@
 import { skipToken, useQueries, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "@/api/client";
-import { stillUrl, thumbnailUrl } from "@/api/media";
-import { HELD, loadPicture, useStills } from "@/shared/clips/stills";
+import { loadPicture, stillUrl, thumbnailUrl } from "@/api/media";
+import { HELD, useStills } from "@/features/surgical/clips/stills";
 import { ANY_CHANGE } from "@/shared/news/refetching";
 import { type Request, request } from "@/shared/outbox/requests";
 import { inProject } from "@/shared/project";

@@ -2,7 +2,7 @@ import { Center, Table, Tooltip } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
 import { percent, plural } from "@/shared/format";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useProject } from "@/shared/project";
 
 import { tabulate } from "./confusion";

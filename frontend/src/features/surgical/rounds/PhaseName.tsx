@@ -1,8 +1,8 @@
 import { ColorSwatch, Group } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { Name } from "@/shared/Name";
-import { phaseColor } from "@/shared/phases";
+import { Name } from "@/shared/ui/Name";
+import { phaseColor } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 
 import classes from "./rounds.module.css";

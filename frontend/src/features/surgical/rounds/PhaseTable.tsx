@@ -2,9 +2,9 @@ import { Progress, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import type { Schemas } from "@/api/client";
-import { Name } from "@/shared/Name";
-import { Section } from "@/shared/Page";
-import { phaseColor } from "@/shared/phases";
+import { Name } from "@/shared/ui/Name";
+import { Section } from "@/shared/ui/Page";
+import { phaseColor } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import { rate } from "@/shared/rounds/measures";
 

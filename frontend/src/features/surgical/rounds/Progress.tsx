@@ -1,7 +1,7 @@
 import { SimpleGrid } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { Advice } from "@/shared/rounds/Advice";
 import { Curve } from "@/shared/rounds/Curve";
 import { pointsOf } from "@/shared/rounds/points";

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 
 import { plural } from "@/shared/format";
 import type { ResultsProps } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { Advice } from "@/shared/rounds/Advice";
 import { Figures } from "@/shared/rounds/Figures";
 import { VerdictBanner } from "@/shared/rounds/VerdictBanner";

@@ -4,9 +4,9 @@ import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { editorPath } from "@/features/surgical/paths";
-import { Loaded } from "@/shared/Loaded";
-import { Section } from "@/shared/Page";
-import { phaseColor, phaseOf } from "@/shared/phases";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Section } from "@/shared/ui/Page";
+import { phaseColor, phaseOf } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import { type FrameRange, spanAt } from "@/shared/spans";
 

@@ -11,10 +11,10 @@ import {
 import { isNotEmpty, matches } from "@mantine/form";
 import { useState } from "react";
 
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
-import { ownPhases } from "@/shared/phases";
+import { ownPhases } from "@/features/surgical/phases";
 import { useProject, useRefreshProject } from "@/shared/project";
 
 import { addPhase } from "./api";

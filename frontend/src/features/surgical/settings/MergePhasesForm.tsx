@@ -1,10 +1,10 @@
 import { Button, NativeSelect, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 
-import { DialogActions } from "@/shared/DialogButton";
+import { DialogActions } from "@/shared/ui/DialogButton";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
-import { ownPhases, phaseName, phaseOf } from "@/shared/phases";
+import { ownPhases, phaseName, phaseOf } from "@/features/surgical/phases";
 import { useProject, useRefreshProject } from "@/shared/project";
 
 import { mergePhase } from "./api";

@@ -1,10 +1,10 @@
 import { Alert, Button, Group, Stack } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { DialogButton } from "@/shared/DialogButton";
+import { DialogButton } from "@/shared/ui/DialogButton";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { useProject, useRefreshProject } from "@/shared/project";
 
 import { AddPhaseForm } from "./AddPhaseForm";

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { STRATEGIES } from "@/features/surgical/strategies";
 import { NumberField } from "@/shared/forms/NumberField";
 import type { FieldsProps } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 import { usersQuery } from "@/shared/users";
 
 import { DEFAULT_QUESTIONS, type QuestionValues } from "./questions";

@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { editorPath } from "@/features/surgical/paths";
 import { plural } from "@/shared/format";
-import { Loaded } from "@/shared/Loaded";
+import { Loaded } from "@/shared/ui/Loaded";
 import { useProject } from "@/shared/project";
 import { useVideos } from "@/shared/videos/api";
 

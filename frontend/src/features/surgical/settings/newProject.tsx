@@ -4,7 +4,7 @@ import type { Schemas } from "@/api/client";
 import { NumberField } from "@/shared/forms/NumberField";
 import { isBetween } from "@/shared/forms/numbers";
 import type { FieldsProps, Kind } from "@/shared/kinds";
-import { Section } from "@/shared/Page";
+import { Section } from "@/shared/ui/Page";
 
 import { PhasesInput } from "./PhasesInput";
 import { DEFAULT_QUESTIONS, QUESTION_RULES, type QuestionValues, toRequest } from "./questions";

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { clamp, useDebouncedValue, useElementSize } from "@mantine/hooks";
 import { useImperativeHandle, useLayoutEffect, useState } from "react";
-import { EmptyState } from "@/shared/EmptyState";
+import { EmptyState } from "@/shared/ui/EmptyState";
 import { showMore } from "@/features/capsule/reader/keys/commands";
 import { GridTile } from "./GridTile";
 import classes from "./grid.module.css";

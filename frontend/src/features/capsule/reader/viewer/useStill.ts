@@ -1,6 +1,5 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
-import { type Media, mediaOf, stillUrl } from "@/api/media";
-import { loadPicture } from "@/shared/clips/stills";
+import { loadPicture, type Media, mediaOf, stillUrl } from "@/api/media";
 import type { Study } from "@/features/capsule/reader/study";
 import type { Direction } from "@/features/capsule/reader/usePosition";
 

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 import { clock } from "@/shared/format";
-import { phaseName } from "@/shared/phases";
+import { phaseName } from "@/features/surgical/phases";
 import type { Footage } from "@/shared/player/footage";
 import type { Label, Span } from "./spans";
 

@@ -1,7 +1,7 @@
 import { memo } from "react";
 import type { Schemas } from "@/api/client";
 import { clock, percent } from "@/shared/format";
-import { phaseColor, phaseName, phaseOf } from "@/shared/phases";
+import { phaseColor, phaseName, phaseOf } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import { inSight, KeyInPlaceOfName, Labels, Note, type Scale, Track } from "./Track";
 import classes from "./tracks.module.css";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { phaseColor, phaseName, phaseOf } from "@/shared/phases";
+import { phaseColor, phaseName, phaseOf } from "@/features/surgical/phases";
 import type { Footage } from "@/shared/player/footage";
 import { useProject } from "@/shared/project";
 import { type Label, runsOf, type Span } from "@/features/surgical/editor/edits/spans";

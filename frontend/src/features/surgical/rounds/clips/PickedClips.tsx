@@ -7,8 +7,8 @@ import { usePickedClips } from "@/features/surgical/rounds/api";
 import classes from "@/features/surgical/rounds/rounds.module.css";
 import { clock } from "@/shared/format";
 import type { ResultsProps } from "@/shared/kinds";
-import { Loaded } from "@/shared/Loaded";
-import { Section } from "@/shared/Page";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Section } from "@/shared/ui/Page";
 
 import { strength } from "./dependencies";
 import { DependencyMatrix } from "./DependencyMatrix";

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 import type { KeyList } from "@/shared/keys/KeyHelp";
-import { phaseKeys } from "@/shared/phases";
+import { phaseKeys } from "@/features/surgical/phases";
 
 /** The keys of `Choices`, `ClipView` and `WatchMore`. */
 export const clipKeys = (project: Schemas["Project"]): KeyList => ({

@@ -3,7 +3,7 @@ import { useWindowEvent } from "@mantine/hooks";
 import { useBlocker } from "react-router";
 
 import { DialogActions } from "./DialogButton";
-import { privateStorage } from "./outbox/tab";
+import { privateStorage } from "@/shared/outbox/tab";
 
 interface Props {
   title: string;

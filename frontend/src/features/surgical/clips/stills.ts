@@ -1,7 +1,7 @@
 import { queryOptions, useQueries, useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import type { Schemas } from "@/api/client";
-import { stillUrl } from "@/api/media";
+import { loadPicture, stillUrl } from "@/api/media";
 
 export type Clip = Schemas["Clip"];
 export type Still = UseQueryResult<HTMLImageElement>;
@@ -9,13 +9,6 @@ type Frame = Pick<Clip, "video_id" | "mask_revision" | "sample">;
 
 /** Query options for pictures, which are held decoded so that they paint without a request. */
 export const HELD = { staleTime: Infinity, gcTime: 60_000, refetchOnReconnect: true };
-
-export async function loadPicture(url: string): Promise<HTMLImageElement> {
-  const image = new Image();
-  image.src = url;
-  await image.decode();
-  return image;
-}
 
 const urlOf = (frame: Frame) => stillUrl(frame, frame.sample);
 

@@ -1,6 +1,6 @@
 import { Badge, Kbd } from "@mantine/core";
 import { useKeys } from "@/shared/keys/useKeys";
-import { phaseColor } from "@/shared/phases";
+import { phaseColor } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
 import classes from "./clips.module.css";
 
