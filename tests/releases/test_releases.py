@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from hashlib import sha256
 
 import pytest
 
@@ -14,8 +15,10 @@ from tests.support.servers import fresh_database
 @pytest.fixture(params=sorted(STORED.iterdir()), ids=lambda path: path.name)
 def release(request, tmp_path):
     with tarfile.open(request.param) as archive:
-        archive.extractall(tmp_path, filter="data")
-    return tmp_path
+        archive.extractall(
+            folder := tmp_path / request.param.name.removesuffix(".tar.xz"), filter="data"
+        )
+    return folder
 
 
 def assert_kept(then, today, where):
@@ -30,10 +33,20 @@ def assert_kept(then, today, where):
         assert today == (pytest.approx(then) if isinstance(then, float) else then), where
 
 
+def assert_only_undecided_flags_are_gone(export, digest_then):
+    """0.1.0 exported the signed study's flags on frames 49 to 59 as normal."""
+    today, then = b"study3,36,49,Normal,18,24.5,36,48,", b"study3,36,60,Normal,18,30,36,59,"
+    assert today in export
+    assert sha256(export.replace(today, then)).hexdigest() == digest_then
+
+
 def assert_whole(release, installation, admin):
     admin.post("/session", {"username": "admin", "password": PASSWORD})
     for path, reply in json.loads((release / "replies.json").read_text()).items():
-        assert_kept(reply, reply_to(admin, path), path)
+        if path.endswith("export?to=findings") and release.name == "0.1.0":
+            assert_only_undecided_flags_are_gone(admin.http.get(path).content, reply)
+        else:
+            assert_kept(reply, reply_to(admin, path), path)
 
     # A round reads the stored labels and features, and compares itself with the stored model.
     for project in admin.get("/projects"):
