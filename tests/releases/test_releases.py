@@ -14,10 +14,9 @@ from tests.support.servers import fresh_database
 
 @pytest.fixture(params=sorted(STORED.iterdir()), ids=lambda path: path.name)
 def release(request, tmp_path):
+    folder = tmp_path / request.param.name.removesuffix(".tar.xz")
     with tarfile.open(request.param) as archive:
-        archive.extractall(
-            folder := tmp_path / request.param.name.removesuffix(".tar.xz"), filter="data"
-        )
+        archive.extractall(folder, filter="data")
     return folder
 
 
