@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FRONTEND_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' -not -path '*/dist/*')
 
-.PHONY: demo serve test lint lint-python lint-frontend install frontend api lock
+.PHONY: demo serve test test-python test-frontend lint lint-python lint-frontend install frontend api lock
 
 demo: install
 	$(BIN)/endoloop demo
@@ -10,9 +10,13 @@ demo: install
 serve: install
 	$(BIN)/endoloop serve
 
-test: install
+test: test-frontend test-python
+
+test-python: install
+	$(BIN)/pytest --numprocesses 3 --durations 15
+
+test-frontend: frontend/node_modules/installed
 	npm --prefix frontend test
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup --durations 15
 
 lint: lint-python lint-frontend
 

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -8,13 +9,18 @@ from hypothesis import settings
 
 from endoloop.cli.main import main
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.scheduling"]
 
 # Tiny models gain nothing from threads, which stall each other beside servers and a browser.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Else every full collection walks all that the tests have imported, torch included."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -31,7 +31,8 @@ def installed(tmp_path, pytestconfig, monkeypatch):
 
 
 def test_the_demo_runs_both_loops(installed, tmp_path, tiny_encoder):
-    with running("demo", "--port", free_port(), log=tmp_path / "log", encoder=tiny_encoder) as demo:
+    command = ["demo", "--port", free_port()]
+    with running(*command, log=tmp_path / "log", as_installed=True, encoder=tiny_encoder) as demo:
         url, password = demo.wait_for_output(r"ready at (\S+)\n.*password (\w+)\n").groups()
         with httpx.Client(base_url=url, trust_env=False) as site:
             script = re.search(r'src="(/assets/\S+\.js)"', site.get("/").text)[1]

@@ -29,7 +29,7 @@ def browser():
 
 
 def pytest_generate_tests(metafunc):
-    """The two loops run on both databases. Other screens would only repeat the service's tests."""
+    """Only the two loops meet PostgreSQL. Other screens would repeat the service's tests."""
     if "site" in metafunc.fixturenames:
         backends = backends_of("site")[: 2 if metafunc.definition.get_closest_marker("loop") else 1]
         metafunc.parametrize("site", backends, indirect=True, scope="session")

@@ -132,7 +132,8 @@ def answer_until_a_filmstrip(admin, project):
 
 def tour_surgery(tour, admin, project):
     page, home, video_id = tour.page, f"/projects/{project['id']}", project["video"]["id"]
-    admin.answer(admin.lease(project)[0], None)
+    disputed = admin.lease(project)[0]
+    admin.answer(disputed, None)
     tour.visit(f"{home}/label", "Which phase is this frame in?")
     tour.expect_keys("Watch more of the operation", inspect=True)
     tour.visit(f"{home}/agreement/disputes", "Dispute 1 of 1")
@@ -153,6 +154,9 @@ def tour_surgery(tour, admin, project):
     expect(last_frame).to_have_attribute("aria-current", "true")
     expect(page.get_by_text("0 answered")).to_be_visible()
 
+    decision = {"phase_id": project["phases"][disputed["frame"] >= CHANGE]["id"]}
+    admin.put(f"/clips/{disputed['id']}/adjudication", decision)
+    tour.visit(f"{home}/agreement/settled", re.compile("^Reopen$"))
     tour.visit(f"{home}/operations/{video_id}", "Confirm operation")
     tour.expect_keys("Move the nearest boundary")
     tour.visit(f"{home}/videos/{video_id}/mask", "Add a region")

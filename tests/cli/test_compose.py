@@ -15,9 +15,8 @@ import pytest
 
 from endoloop.kit.settings import Settings
 from tests.support.api import PASSWORD, client_of, wait_for
-from tests.support.servers import Command, free_port
+from tests.support.servers import ROOT, Command, free_port
 
-ROOT = Path(__file__).parents[2]
 SECRETS = {"POSTGRES_PASSWORD": "pgsecret", "REDIS_PASSWORD": "redissecret"}
 
 

@@ -5,6 +5,7 @@ from sqlite3 import connect
 from uuid import uuid4
 
 import psutil
+import pytest
 
 from tests.faults.deployment import RESERVE_BYTES, embedded_only
 from tests.support.api import wait_for
@@ -54,6 +55,7 @@ def test_an_upload_that_runs_out_of_space_says_so_and_can_go_on(site):
     assert stored.read_bytes() == content
 
 
+@pytest.mark.both_databases
 def test_an_ingest_and_a_round_that_run_out_of_space_say_so_and_can_be_repeated(site):
     with site.mid_round() as round_, site.mid_ingest() as ingest, site.disk.full():
         for each in (round_, ingest):  # In this order, as a failed ingest gives its space back.

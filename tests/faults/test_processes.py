@@ -12,12 +12,13 @@ import pytest
 
 from endoloop.core.jobs.leases import MAX_ATTEMPTS
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.surgical.labels import predictions
+from endoloop.kit import keys
 from tests.faults.deployment import embedded_only, frozen, with_servers_only
 from tests.faults.trap import Trap
 from tests.support.api import wait_for
 
 
+@pytest.mark.both_databases
 def test_jobs_start_again_after_their_workers_are_killed_mid_ingest_and_mid_round(site):
     with site.mid_round() as round_, site.mid_ingest() as ingest:
         victims = [site.command_of(each.pid) for each in (ingest, round_)]
@@ -69,6 +70,7 @@ def test_a_job_that_always_crashes_is_given_up_and_its_worker_goes_on(site):
     assert site.admin.processed_videos(site.inbox)[-1]["state"] == "ready"
 
 
+@pytest.mark.both_databases
 def test_answers_sent_again_after_the_api_is_killed_are_stored_once(site):
     saved = site.prepare_answer(uuid4())
     receipt = saved().json()  # The page may never have got this.
@@ -76,7 +78,7 @@ def test_answers_sent_again_after_the_api_is_killed_are_stored_once(site):
 
     # The model's guess is looked up after the answer is written, and before it is committed.
     (model,) = site.sql("SELECT id FROM models ORDER BY activated_at DESC LIMIT 1")
-    guesses = site.storage.path(f"{predictions.all_key(site.pool['id'])}/{model.id}.npz")
+    guesses = site.storage.path(keys.prediction(site.pool["id"], model.id))
     with ThreadPoolExecutor() as page, Trap(guesses) as trap:
         sending = page.submit(cut_off)
         os.kill(trap.catch(), signal.SIGKILL)

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from endoloop.core.jobs.broker import wake_worker
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.kit import keys
@@ -11,6 +13,7 @@ from tests.faults.trap import Trap
 from tests.support.api import wait_for
 
 
+@pytest.mark.both_databases
 def test_a_round_that_is_started_twice_and_sent_twice_runs_once(site):
     rounds = f"/projects/{site.project['id']}/rounds"
     with site.features_trap() as trap, ThreadPoolExecutor() as clicks:

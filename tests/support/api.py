@@ -182,8 +182,9 @@ def client_of(url):
 
 
 def wait_for(read, is_reached=bool, patience_s=240):
-    deadline = time.monotonic() + patience_s
+    started = time.monotonic()
     while not is_reached(value := read()):
-        assert time.monotonic() < deadline, f"Still {value}"
-        time.sleep(0.1)
+        waited_s = time.monotonic() - started
+        assert waited_s < patience_s, f"Still {value}"
+        time.sleep(min(0.03 + waited_s / 10, 0.3))  # Asking takes time from what is awaited.
     return value

@@ -13,7 +13,7 @@ from endoloop_worker.surgical.network import NetworkShape
 
 @contextmanager
 def small_models():
-    """Training would be most of a test's time. Real workers, in other tests, train in full."""
+    """Training would be most of a test's time. The wheel's demo trains in full."""
     narrow = partial(NetworkShape, hidden_width=32)
     brief = partial(TrainingSettings, fewest_steps=20)
     with (

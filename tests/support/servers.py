@@ -20,6 +20,7 @@ from sqlalchemy import make_url
 from tests.support.api import Api, client_of, wait_for
 
 BACKENDS = ["sqlite", "postgresql"]
+ROOT = Path(__file__).parents[2]
 ENDOLOOP = Path(sys.executable).with_name("endoloop")
 
 
@@ -94,12 +95,17 @@ class Command:
 
 
 @contextmanager
-def running(*arguments, log, **settings):
-    """`endoloop` in a process group of its own, with `settings` in its environment."""
+def running(*arguments, log, as_installed=False, **settings):
+    """`endoloop` in a process group of its own, with `settings` in its environment.
+
+    Its models are small, unless it runs `as_installed`.
+    """
+    program = [ENDOLOOP] if as_installed else [sys.executable, "-m", "tests.support.quick_endoloop"]
     variables = {f"ENDOLOOP_{name.upper()}": str(value or "") for name, value in settings.items()}
     with log.open("w") as output:
         process = subprocess.Popen(
-            [ENDOLOOP, *map(str, arguments)],
+            [*program, *map(str, arguments)],
+            cwd=None if as_installed else ROOT,
             env=os.environ | variables,
             stdout=output,
             stderr=output,

@@ -89,6 +89,7 @@ def test_a_restart_repeats_one_chunk(installation, chunks_begun, run_next, expec
     expect_features()
 
 
+@pytest.mark.both_databases
 def test_an_idle_worker_takes_over_chunks_and_one_that_dies_gives_its_back(
     installation, chunks_begun, run_next, expect_features
 ):

@@ -22,6 +22,7 @@ def state_of_a_running_job(admin, installation, surgical, plain_video):
     admin.post(f"/jobs/{job['id']}/cancellation")
 
 
+@pytest.mark.both_databases
 def test_a_worker_whose_clock_is_ahead_takes_nobodys_job(
     installation, state_of_a_running_job, monkeypatch
 ):
@@ -38,6 +39,7 @@ def test_a_worker_whose_clock_is_ahead_takes_nobodys_job(
     assert state_of_a_running_job() == ("running" if is_shared else "queued")
 
 
+@pytest.mark.both_databases
 def test_after_an_outage_workers_get_a_whole_lease_to_renew_theirs(
     installation, state_of_a_running_job, monkeypatch
 ):
