@@ -29,6 +29,16 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
     expect(desk.get_by_role("link", name="Agreement")).to_have_count(0)
 
     office = open_as(admin)
+    saves = []
+
+    def save_once_the_page_says_so(route):
+        if route.request.method == "PUT":
+            expect(office.get_by_text("Saving…")).to_be_visible()
+            expect(office.get_by_role("button", name="Previous")).to_be_disabled()
+            saves.append(route.request)
+        route.continue_()
+
+    office.route("**/adjudication?revision=*", save_once_the_page_says_so)
     office.goto(path)
     office.get_by_role("link", name="Agreement").click()
     # Two of three agree where chance gives one: (2/3 - 1/3) / (1 - 1/3).
@@ -45,15 +55,6 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
         office.keyboard.press(phase["key"])
         expect(office.get_by_text(f"Last settled as {phase['name']}")).to_be_visible()
 
-    saves = []
-
-    def save_once_the_page_says_so(route):
-        expect(office.get_by_text("Saving…")).to_be_visible()
-        expect(office.get_by_role("button", name="Previous")).to_be_disabled()
-        saves.append(route.request)
-        route.continue_()
-
-    office.route("**/adjudication?revision=*", save_once_the_page_says_so)
     office.get_by_role("link", name="Settle 2 disputes").click()
     office.get_by_role("button", name="Watch more").click()
     office.get_by_role("slider").click()
@@ -66,7 +67,6 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
     office.keyboard.press("z")
     settle(disagreement, phases[2])
     assert len(saves) == 3
-    office.unroute_all(behavior="wait")
     office.get_by_role("link", name="Back to agreement").click()
     expect(office.get_by_text("Nothing to settle")).to_be_visible()
 

@@ -299,6 +299,16 @@ def test_the_queue_lets_go_of_a_masked_confirmed_or_erased_operation(desk, opera
     desk.expect_text("All saved")
 
 
+def test_an_open_queue_gets_the_clips_that_a_colleague_hands_back(site, open_as, operations):
+    desk = Desk(site.admin, open_as, operations[0], opening_clips=2)
+    desk.asked_sample()
+    waiting = open_as(desk.colleague)
+    waiting.goto(desk.path)
+    expect(waiting.get_by_text("Colleagues have 2 clips in hand")).to_be_visible()
+    click(desk.page, "all projects", role="link")
+    expect(waiting.get_by_alt_text("The frame being asked about")).to_be_visible()
+
+
 def test_a_follow_up_needs_no_connection_and_goes_with_its_answer(site, open_as, operations):
     desk = Desk(site.admin, open_as, operations[0], opening_clips=2)
     page = desk.page

@@ -51,6 +51,10 @@ def test_an_abandoned_clip_returns_and_a_late_answer_still_counts(
 ):
     abandoned = surgeon.lease(surgical)
     assert ids(surgeon.lease(surgical)) == ids(abandoned)
+    path = f"/projects/{surgical['id']}/lease"
+    counts = colleague.post(path)
+    assert (counts["remaining"], counts["held_by_others"]) == (10 - len(abandoned), len(abandoned))
+    colleague.delete(path)
     edit_rows("clips", lease_ends_at=now() - timedelta(seconds=1))
     assert ids(colleague.lease(surgical)) == ids(abandoned)
     assert not set(ids(surgeon.lease(surgical))) & set(ids(abandoned))

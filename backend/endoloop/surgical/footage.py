@@ -1,10 +1,14 @@
 """What becomes of an operation's questions when it is decoded or masked."""
 
+from sqlalchemy import select
+
 from endoloop.core.kinds import Casework
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-from endoloop.surgical.queue.follow_ups import avoid_blanks
+from endoloop.surgical.labels.service import OperationLabels
+from endoloop.surgical.queue import follow_ups
 from endoloop.surgical.queue.openings import queue_openings
+from endoloop.surgical.queue.tables import ClipRow
 
 
 def prepare(db: Transaction, video: VideoRow) -> None:
@@ -12,7 +16,13 @@ def prepare(db: Transaction, video: VideoRow) -> None:
 
 
 def apply_mask(db: Transaction, video: VideoRow) -> None:
-    avoid_blanks(db, video)
+    """Withdraw every question about a blanked frame, second opinions too, and ask elsewhere."""
+    blanked = OperationLabels(db, video).resolved.blanked
+    waiting = (ClipRow.video_id == video.id) & ClipRow.state.in_(["queued", "prefetched"])
+    for clip in db.scalars(select(ClipRow).where(waiting)):
+        if blanked[clip.sample]:
+            clip.state = "withdrawn"
+    follow_ups.refresh(db, video)
 
 
 def casework(db: Transaction, video: VideoRow) -> Casework:

@@ -2537,6 +2537,11 @@ export interface components {
              */
             operations_left: number;
             /**
+             * Held By Others
+             * @description Clips that may yet come, if their holders let go.
+             */
+            held_by_others: number;
+            /**
              * Answers Lead On
              * @description Whether an answer can bring a new question.
              */

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from endoloop.kit.web import Position, Schema
 from endoloop.surgical.labels.tables import LabelSource
-from endoloop.surgical.queue.schemas import Span
+from endoloop.surgical.queue.schemas import SecondsSpent, Span
 
 ShownSource = LabelSource | Literal["spread", "predicted"]
 
@@ -49,7 +49,7 @@ class NewEdit(Schema):
     revision: Position | None = Field(None, description="Here or in the query. Pages give it.")
     spans: list[Span] = Field(min_length=1, max_length=10_000)
     confirms: bool = Field(False, description="The spans are the whole operation, and final.")
-    seconds: float = Field(0, ge=0)
+    seconds: SecondsSpent = 0
 
 
 class VideoLabelling(Schema):

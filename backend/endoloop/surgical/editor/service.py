@@ -18,7 +18,6 @@ from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups
 from endoloop.surgical.queue.schemas import Span
-from endoloop.surgical.queue.service import MAX_SECONDS_PER_STEP
 
 
 def edit(db: Transaction, video: VideoRow, new: NewEdit, seen: Seen, by: UserRow) -> None:
@@ -39,7 +38,7 @@ def edit(db: Transaction, video: VideoRow, new: NewEdit, seen: Seen, by: UserRow
         )
         for span in new.spans
     ]
-    labels[0].seconds = min(new.seconds, MAX_SECONDS_PER_STEP)
+    labels[0].seconds = new.seconds
     db.add_all(labels)
     follow_ups.refresh(db, video)
 

@@ -18,10 +18,10 @@ from endoloop.surgical.editor.schemas import (
     Timeline,
     VideoLabelling,
 )
-from endoloop.surgical.labels import priors as finished
 from endoloop.surgical.labels.predictions import load_for_labellers
+from endoloop.surgical.labels.priors import is_finished
 from endoloop.surgical.labels.service import OperationLabels
-from endoloop.surgical.labels.spans import for_every_frame, spans_of
+from endoloop.surgical.labels.spans import frame_edges, spans_of
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups
@@ -57,7 +57,7 @@ def timeline(db: Transaction, video: VideoRow, *, with_model: bool = True) -> Ti
         revision=current_revision,
         frames=index.frames,
         confirmed=resolved.is_confirmed,
-        finished=finished.is_finished(db, video),
+        finished=is_finished(db, video),
         labelled_share=resolved.labelled_share,
         labels=[
             LabelledSpan(start_frame=start, end_frame=end, phase_id=phases[phase].id, source=source)
@@ -71,9 +71,7 @@ def timeline(db: Transaction, video: VideoRow, *, with_model: bool = True) -> Ti
             for each in labels.answers
         ],
         spread=_spread_track(video, index, resolved.spread),
-        predicted=None
-        if predicted is None
-        else spans_of(video.project, for_every_frame(index, predicted)),
+        predicted=None if predicted is None else spans_of(video.project, index, predicted),
         to_recheck=_to_recheck(labels),
     )
 
@@ -87,7 +85,7 @@ def summarise(db: Transaction, video: VideoRow) -> VideoLabelling:
         queued=len(queued) if video.split == "train" else 0,
         answers=len({row.batch for row in labels.rows if row.source == "answered"}),
         labelled_share=resolved.labelled_share,
-        finished=finished.is_finished(db, video),
+        finished=is_finished(db, video),
         confirmed=resolved.is_confirmed,
         awaits_full_labelling=video.split == "validation" and not resolved.is_vouched_for,
         to_recheck=len(_to_recheck(labels)),
@@ -97,7 +95,7 @@ def summarise(db: Transaction, video: VideoRow) -> VideoLabelling:
 def _spread_track(
     video: VideoRow, index: FrameIndex, spread: spreading.Timeline
 ) -> list[SpreadSpan]:
-    edges, trusted = [0, *index.samples[1:].tolist(), index.frames], spread.trusted() != UNKNOWN
+    edges, trusted = frame_edges(index), spread.trusted() != UNKNOWN
     phases = video.project.phases
     return [
         SpreadSpan(

@@ -1,7 +1,6 @@
 """From labels that may overlap, within a file or between files, to one phase for each frame."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,19 +10,14 @@ from endoloop.methods import UNKNOWN
 from endoloop.methods.runs import runs_of
 
 
-class Clash(NamedTuple):
-    earlier: Placed
-    later: Placed
-
-
-def clashes(labels: Sequence[Placed], frames: int) -> Iterator[Clash]:
-    """Each label that gives some frame another phase than the last label before it did."""
+def clashes(labels: Sequence[Placed], frames: int) -> Iterator[tuple[Placed, Placed]]:
+    """Pairs of a frame's last label so far, and a later one that gives it another phase."""
     holders, phases = np.zeros(frames, np.int64), np.full(frames, UNKNOWN)
     for place, label in enumerate(labels):
         covered = slice(label.start, label.end)
         differs = (phases[covered] != UNKNOWN) & (phases[covered] != label.target)
         if differs.any():
-            yield Clash(labels[holders[covered][differs.argmax()]], label)
+            yield labels[holders[covered][differs.argmax()]], label
         holders[covered], phases[covered] = place, label.target
 
 

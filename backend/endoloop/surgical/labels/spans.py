@@ -9,14 +9,14 @@ from endoloop.methods.runs import runs_of
 from endoloop.surgical.queue.schemas import Span
 
 
-def for_every_frame(index: FrameIndex, per_sample: NDArray[np.integer]) -> NDArray[np.integer]:
-    """A sample speaks for the frames up to the next one."""
-    return np.repeat(per_sample, np.diff(index.samples[1:], prepend=0, append=index.frames))
+def frame_edges(index: FrameIndex) -> list[int]:
+    """(samples + 1,) A sample speaks for the frames up to the next one."""
+    return [0, *index.samples[1:].tolist(), index.frames]
 
 
-def spans_of(project: ProjectRow, frame_phases: NDArray[np.integer]) -> list[Span]:
-    phases = project.phases
+def spans_of(project: ProjectRow, index: FrameIndex, per_sample: NDArray[np.integer]) -> list[Span]:
+    edges, phases = frame_edges(index), project.phases
     return [
-        Span(start_frame=run.start, end_frame=run.end, phase_id=phases[run.phase].id)
-        for run in runs_of(frame_phases)
+        Span(start_frame=edges[start], end_frame=edges[end], phase_id=phases[phase].id)
+        for start, end, phase in runs_of(per_sample)
     ]

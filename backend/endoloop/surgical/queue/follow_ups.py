@@ -17,8 +17,8 @@ from endoloop.methods.spreading.evidence import Answer, Evidence
 from endoloop.methods.spreading.timeline import spread
 from endoloop.methods.strategies.base import Question
 from endoloop.methods.strategies.registry import STRATEGIES
-from endoloop.surgical.labels import priors as finished
 from endoloop.surgical.labels.predictions import load_for_labellers
+from endoloop.surgical.labels.priors import mark_finished, mark_unfinished
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.phases.service import phase_places
 from endoloop.surgical.queue.schemas import Gap
@@ -52,16 +52,6 @@ def refresh(db: Transaction, video: VideoRow) -> None:
     refresh_locked(db, video, None)
 
 
-def avoid_blanks(db: Transaction, video: VideoRow) -> None:
-    """Withdraw every question about a blanked frame, second opinions too, and ask elsewhere."""
-    blanked = OperationLabels(db, video).resolved.blanked
-    waiting = (ClipRow.video_id == video.id) & ClipRow.state.in_(["queued", "prefetched"])
-    for clip in db.scalars(select(ClipRow).where(waiting)):
-        if blanked[clip.sample]:
-            clip.state = "withdrawn"
-    refresh(db, video)
-
-
 def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None) -> ClipRow | None:
     """Returns the new follow-up: `prefetched` if given, as a surgeon is already looking at it."""
     labels = OperationLabels(db, video).resolved
@@ -85,9 +75,9 @@ def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None)
         follow_up.state = "queued"
         db.add(follow_up)
     if is_finished:
-        finished.mark_finished(db, video, labels)
+        mark_finished(db, video, labels)
     else:
-        finished.mark_unfinished(db, video)
+        mark_unfinished(db, video)
     return follow_up
 
 
@@ -96,9 +86,8 @@ def prefetch(db: Transaction, clip: ClipRow) -> list[ClipRow]:
     video = clip.video
     strategy = STRATEGIES[video.project.strategy]
     waiting = waiting_clips(db, video)
-    if not strategy.follows_up or [each.id for each in waiting if each.state == "queued"] != [
-        clip.id
-    ]:
+    queued = [each.id for each in waiting if each.state == "queued"]
+    if not strategy.follows_up or queued != [clip.id]:
         return []
     if ready := [db.get_one(ClipRow, each.id) for each in waiting if each.parent_id == clip.id]:
         return ready

@@ -40,10 +40,11 @@ _OPEN = (
     .where(~VideoRow.is_being_masked)
     .where(_IS_UNASSIGNED | VideoRow.assignee_id.not_in(_COLLEAGUES) | _IS_BLIND)
 )
-_REMAINING = (
-    _OPEN.where(IS_UNHELD | _IS_OWN)
-    .with_only_columns(func.count(ClipRow.id))
-    .group_by(ClipRow.video_id)
+_IS_AVAILABLE = IS_UNHELD | _IS_OWN
+_COUNTS = _OPEN.with_only_columns(
+    func.count().filter(_IS_AVAILABLE).label("remaining"),
+    func.count(ClipRow.video_id.distinct()).filter(_IS_AVAILABLE).label("operations_left"),
+    func.count().filter(~_IS_AVAILABLE).label("held_by_others"),
 )
 
 _LOCKED = _OPEN.with_for_update(of=ClipRow, skip_locked=True)
@@ -106,8 +107,6 @@ def release(db: Transaction, project: ProjectRow, surgeon: UserRow) -> None:
     )
 
 
-def count_remaining(db: Transaction, project: ProjectRow, surgeon: UserRow) -> tuple[int, int]:
-    """Clips, and their operations."""
-    who = {"project": project.id, "surgeon": surgeon.id}
-    counts = db.scalars(_REMAINING, who).all()
-    return sum(counts), len(counts)
+def count_clips(db: Transaction, project: ProjectRow, surgeon: UserRow) -> dict[str, int]:
+    """A `Lease`'s counts, by their names there."""
+    return db.execute(_COUNTS, {"project": project.id, "surgeon": surgeon.id}).one()._asdict()

@@ -12,8 +12,7 @@ from endoloop.kit.db import Transaction
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.surgical.labels.predictions import load_for_labellers
 from endoloop.surgical.phases.service import get_phase
-from endoloop.surgical.queue import follow_ups
-from endoloop.surgical.queue import leases as queue
+from endoloop.surgical.queue import follow_ups, leases
 from endoloop.surgical.queue.schemas import (
     Clip,
     Filmstrip,
@@ -27,8 +26,7 @@ from endoloop.surgical.queue.tables import ClipRow
 
 
 def lease(db: Transaction, project: ProjectRow, surgeon: UserRow) -> Lease:
-    hand = queue.fill_hand(db, project, surgeon)
-    remaining, operations_left = queue.count_remaining(db, project, surgeon)
+    hand = leases.fill_hand(db, project, surgeon)
     return Lease(
         clips=[_question(db, clip) for clip in hand],
         follow_ups=[
@@ -36,9 +34,8 @@ def lease(db: Transaction, project: ProjectRow, surgeon: UserRow) -> Lease:
             for clip in hand[-1:]
             for follow_up in follow_ups.prefetch(db, clip)
         ],
-        remaining=remaining,
-        operations_left=operations_left,
         answers_lead_on=STRATEGIES[project.strategy].follows_up,
+        **leases.count_clips(db, project, surgeon),
     )
 
 

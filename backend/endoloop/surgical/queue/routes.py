@@ -9,8 +9,7 @@ from endoloop.core.audit import service as audit
 from endoloop.core.training.models.access import AdminsModel
 from endoloop.kit.web import Db
 from endoloop.surgical.access import SurgicalProject
-from endoloop.surgical.queue import leases as queue
-from endoloop.surgical.queue import questions, service
+from endoloop.surgical.queue import leases, questions, service
 from endoloop.surgical.queue.access import VisibleClip
 from endoloop.surgical.queue.concurrency import IN_TURN
 from endoloop.surgical.queue.schemas import Answer, Lease, NewAnswer, ScoredClip
@@ -28,7 +27,7 @@ def lease_clips(project: SurgicalProject, surgeon: Surgeon, db: Db) -> Lease:
 
 @router.delete("/projects/{project_id}/lease", status_code=204)
 def release_clips(project: SurgicalProject, surgeon: Surgeon, db: Db) -> None:
-    queue.release(db, project, surgeon)
+    leases.release(db, project, surgeon)
 
 
 @router.post(

@@ -1,10 +1,15 @@
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from endoloop.kit.web import Id, Position, Schema
 from endoloop.surgical.queue.tables import ClipState
+
+# A screen left open over lunch should not count as an hour of work.
+_LONGEST_STEP_S = 120
+SecondsSpent = Annotated[float, Field(ge=0), AfterValidator(lambda s: min(s, _LONGEST_STEP_S))]
 
 
 class Span(Schema):
@@ -59,6 +64,7 @@ class Lease(Schema):
     follow_ups: list[FollowUp]
     remaining: int = Field(description="Clips queued for this surgeon, these included.")
     operations_left: int = Field(description="Those clips' operations.")
+    held_by_others: int = Field(description="Clips that may yet come, if their holders let go.")
     answers_lead_on: bool = Field(description="Whether an answer can bring a new question.")
 
 
@@ -73,7 +79,7 @@ class ScoredClip(Clip):
 class NewAnswer(Schema):
     key: UUID = Field(description="Chosen by the client, so that a retry is stored only once.")
     phase_id: Id | None = Field(description="Null for unsure.")
-    seconds: float = Field(0, ge=0, description="Time spent on the clip.")
+    seconds: SecondsSpent = Field(0, description="Time spent on the clip.")
     sample: Position | None = Field(None, description="The filmstrip's sample that this is about.")
     is_boundary: bool = Field(
         False, description="The filmstrip's phase before lasts until just before `sample`."

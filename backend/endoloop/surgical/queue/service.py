@@ -12,17 +12,13 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
 from endoloop.methods import UNKNOWN
-from endoloop.surgical.labels import priors as finished
+from endoloop.surgical.labels.priors import mark_unfinished
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
-from endoloop.surgical.queue import follow_ups, questions
-from endoloop.surgical.queue import leases as queue
+from endoloop.surgical.queue import follow_ups, leases, questions
 from endoloop.surgical.queue.schemas import Answer, Gap, NewAnswer
 from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipRow
-
-# A screen left open over lunch should not count as an hour of work.
-MAX_SECONDS_PER_STEP = 120
 
 _WITH_KEY = select(LabelRow).where(LabelRow.batch == bindparam("key")).order_by(LabelRow.id)
 _REPLACED = select(LabelRow).where(
@@ -41,17 +37,17 @@ _PREFETCHED = select(ClipRow).where(
 def answer(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> Answer:
     """Taken even after the lease has run out or the video was masked: it is a surgeon's work."""
     video = _lock(db, clip)
+    sample = clip.sample if new.sample is None else new.sample
     label = db.scalar(_WITH_KEY, {"key": new.key})
     if label is None:
-        label = _store(db, clip, new, by)
+        label = _store(db, clip, sample, new, by)
         clip.state = "answered"
         if not clip.blind:
             _seek_second_opinion(db, clip, label)
             if follow_up := follow_ups.refresh_locked(db, video, _prefetched_for(db, clip, new)):
-                queue.hand_to(db, follow_up, by, first=True)
+                leases.hand_to(db, follow_up, by, first=True)
     elif (label.clip_id, label.author_id, label.phase_id) != (clip.id, by.id, new.phase_id):
         raise ConflictError("This key belongs to a different answer.")
-    sample = clip.sample if new.sample is None else new.sample
     return Answer.of(label, key=label.batch, guess_phase_id=questions.guess(db, video, sample))
 
 
@@ -85,13 +81,13 @@ def _is_blanked(db: Transaction, clip: ClipRow) -> bool:
     return clip.video.mask.is_blank(frame_index(db.storage, clip.video).samples[clip.sample])
 
 
-def _store(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> LabelRow:
+def _store(db: Transaction, clip: ClipRow, sample: int, new: NewAnswer, by: UserRow) -> LabelRow:
     if new.phase_id is not None:
         get_phase(clip.video.project, new.phase_id)
-    statements = _statements(clip, new)
+    statements = _statements(clip, sample, new)
     # Whatever decides a frame withdraws its clip, so the usual answer needs no check.
     if clip.state != "queued" and not clip.blind:
-        _require_undecided(db, clip.video, clip.sample if new.sample is None else new.sample, new)
+        _require_undecided(db, clip.video, sample, new)
     for replaced in db.scalars(_REPLACED, {"clip": clip.id, "author": by.id}).all():
         replaced.retracted_at = now()
     frames = frame_index(db.storage, clip.video).samples
@@ -108,15 +104,16 @@ def _store(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> Label
         )
         for samples, phase_id in statements
     ]
-    labels[0].seconds = min(new.seconds, MAX_SECONDS_PER_STEP)
+    labels[0].seconds = new.seconds
     db.add_all(labels)
     db.flush()
     return labels[0]
 
 
-def _statements(clip: ClipRow, new: NewAnswer) -> list[tuple[Sequence[int], int | None]]:
+def _statements(
+    clip: ClipRow, sample: int, new: NewAnswer
+) -> list[tuple[Sequence[int], int | None]]:
     """The samples that an answer speaks of, and their phases."""
-    sample = clip.sample if new.sample is None else new.sample
     if clip.filmstrip is None:
         if sample != clip.sample or new.is_boundary:
             raise InputError("This clip asks about one frame, not about a boundary.")
@@ -175,6 +172,6 @@ def _ask_again(db: Transaction, clip: ClipRow, surgeon: UserRow) -> None:
         return
     if not clip.blind:
         db.execute(withdraw.where(ClipRow.reason.in_(FOLLOW_UPS)))
-        finished.mark_unfinished(db, clip.video)
+        mark_unfinished(db, clip.video)
     clip.state = "queued"
-    queue.hand_to(db, clip, surgeon, first=True)
+    leases.hand_to(db, clip, surgeon, first=True)

@@ -17,7 +17,6 @@ from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups, questions
-from endoloop.surgical.queue.service import MAX_SECONDS_PER_STEP
 from endoloop.surgical.queue.tables import ClipRow
 from endoloop.surgical.raters.schemas import Adjudication, Decision, Dispute, Opinion
 from endoloop.surgical.raters.service import pair_up
@@ -132,7 +131,7 @@ def adjudicate(db: Transaction, clip: ClipRow, new: Adjudication, seen: Seen, by
             source="adjudicated",
             author_id=by.id,
             batch=uuid4(),
-            seconds=min(new.seconds, MAX_SECONDS_PER_STEP),
+            seconds=new.seconds,
             clip_id=clip.id,
         )
     )

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from endoloop.core.accounts.schemas import Person
 from endoloop.kit.web import Id, Schema
-from endoloop.surgical.queue.schemas import Clip
+from endoloop.surgical.queue.schemas import Clip, SecondsSpent
 
 
 class Concordance(Schema):
@@ -45,4 +45,4 @@ class Dispute(Schema):
 
 class Adjudication(Schema):
     phase_id: Id | None = Field(description="Null if it cannot be told.")
-    seconds: float = Field(0, ge=0)
+    seconds: SecondsSpent = 0

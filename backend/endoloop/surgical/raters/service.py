@@ -16,11 +16,7 @@ from endoloop.methods.metrics.kappa import cohens_kappa
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import phase_places
 from endoloop.surgical.queue.tables import ClipRow
-from endoloop.surgical.raters.schemas import (
-    Agreement,
-    Concordance,
-    Labeller,
-)
+from endoloop.surgical.raters.schemas import Agreement, Concordance, Labeller
 
 Pair = tuple[LabelRow, LabelRow]
 

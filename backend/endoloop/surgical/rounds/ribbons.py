@@ -1,7 +1,6 @@
 """Truth against prediction, along each validation operation."""
 
-import numpy as np
-from numpy.typing import NDArray
+from functools import partial
 
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.files import frame_index
@@ -9,8 +8,7 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.surgical.labels import predictions
 from endoloop.surgical.labels.service import OperationLabels
-from endoloop.surgical.labels.spans import for_every_frame, spans_of
-from endoloop.surgical.queue.schemas import Span
+from endoloop.surgical.labels.spans import spans_of
 from endoloop.surgical.rounds.schemas import Ribbon
 
 
@@ -22,10 +20,7 @@ def list_ribbons(db: Transaction, model: ModelRow) -> list[Ribbon]:
 
 def _ribbon(db: Transaction, video: VideoRow, model: ModelRow) -> Ribbon:
     index, predicted = frame_index(db.storage, video), predictions.load(db, video, model)
-
-    def track(phases: NDArray[np.integer]) -> list[Span]:
-        return spans_of(video.project, for_every_frame(index, phases))
-
+    track = partial(spans_of, video.project, index)
     return Ribbon(
         video_id=video.id,
         video_name=video.name,

@@ -1,11 +1,12 @@
 import { Button, Center, Group, Text } from "@mantine/core";
-import { useEffect, useRef, useState } from "react";
+import { useState } from "react";
 import { Link } from "react-router";
 import { Choices } from "@/features/surgical/clips/Choices";
 import { clipKeys } from "@/features/surgical/clips/clipKeys";
 import classes from "@/features/surgical/clips/clips.module.css";
 import { ClipView } from "@/features/surgical/clips/ClipView";
 import { useStill, useStills } from "@/features/surgical/clips/stills";
+import { useStopwatch } from "@/features/surgical/useStopwatch";
 import { EmptyState } from "@/shared/ui/EmptyState";
 import { clock, plural } from "@/shared/format";
 import { KeyButton } from "@/shared/keys/KeyButton";
@@ -47,17 +48,12 @@ function Sitting({ disputes }: { disputes: Dispute[] }) {
   const current = opened.map(({ clip }) => shown.find((each) => each.clip.id === clip.id));
   const [asked, dispute, last] = [opened[place], current[place], current[place - 1]];
   const next = current.slice(place + 1, place + 3).filter((each) => each !== undefined);
-
-  const shownAt = useRef(0);
-  useEffect(() => {
-    shownAt.current = performance.now();
-  }, [place]);
+  const secondsSpent = useStopwatch(place);
 
   function decide(phaseId: number | null) {
     if (!dispute || adjudicate.isPending) return;
-    const seconds = Math.round(performance.now() - shownAt.current) / 1000;
     const onSuccess = () => setPlace(place + 1);
-    adjudicate.mutate({ dispute, phase_id: phaseId, seconds }, { onSuccess });
+    adjudicate.mutate({ dispute, phase_id: phaseId, seconds: secondsSpent() }, { onSuccess });
   }
 
   const back = place > 0 && !adjudicate.isPending ? () => setPlace(place - 1) : undefined;

@@ -3,13 +3,8 @@ import { type Change, repeatable } from "./edits/changes";
 import type { Editing } from "./edits/useEditing";
 
 /** No dialog, so that the surgeon can look through a colleague's version before deciding. */
-export function Conflict({
-  reason,
-  changes,
-  isBehind,
-  repeat,
-  drop,
-}: NonNullable<Editing["conflict"]>) {
+export function Conflict(props: NonNullable<Editing["conflict"]>) {
+  const { reason, changes, isBehind, repeat, drop } = props;
   const canRepeat = repeatable(changes).length > 0;
   return (
     <Alert color="yellow" py={6} flex="none">

@@ -4,6 +4,7 @@ import clipClasses from "@/features/surgical/clips/clips.module.css";
 import { ClipView } from "@/features/surgical/clips/ClipView";
 import { useStill } from "@/features/surgical/clips/stills";
 import { EmptyState } from "@/shared/ui/EmptyState";
+import { plural } from "@/shared/format";
 import { useKeys } from "@/shared/keys/useKeys";
 import { Loaded } from "@/shared/ui/Loaded";
 import type { Obstacle } from "@/shared/outbox/entries";
@@ -104,11 +105,14 @@ function EmptyHand({ queue, obstacle }: { queue: Queue; obstacle: Obstacle }) {
     );
   }
   if (!queue.isExhausted) return <Loader aria-label="Fetching clips" />;
+  const held = queue.lease?.held_by_others;
   return (
     <EmptyState
       title={queue.steps.length > 0 ? "That was the last clip" : "No clips are waiting"}
       action={<ListLink />}
     >
+      {!!held &&
+        `Colleagues have ${plural(held, "clip")} in hand; any that they leave comes here. `}
       New clips appear here by themselves when an admin adds an operation or starts a round, which
       learns from the answers so far. Meanwhile, there may be timelines to check and confirm.
     </EmptyState>

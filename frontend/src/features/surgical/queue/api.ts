@@ -32,6 +32,8 @@ export interface Change {
 /** `askedAt` is on the page's clock. */
 export type Lease = Schemas["Lease"] & { askedAt: number };
 
+const WHILE_OTHERS_HOLD_MS = 5000;
+
 export const TIMELINES = ["answered-timeline"];
 
 export function requestFor({ kind, answer }: Change): Request {
@@ -61,6 +63,9 @@ export function useLease(projectId: number, isHandEmpty: boolean) {
     gcTime: 0,
     refetchOnWindowFocus: "always",
     refetchOnReconnect: "always",
+    // Nothing enters the news when a colleague lets go of a clip, or their lease runs out.
+    refetchInterval: ({ state }) =>
+      isHandEmpty && state.data?.held_by_others ? WHILE_OTHERS_HOLD_MS : false,
     meta: { news: isHandEmpty ? ANY_CHANGE : ["masked", "erased", "confirmed"] },
   });
   // `refetch` alone would join a first request, which has missed whatever called for this one.

@@ -11,7 +11,13 @@ function lease(ids: number[], followUps: Record<number, number> = {}, missed: Ch
     if_phase_id: Number(phaseId),
     question: clip(id),
   }));
-  const counts = { remaining: 10, operations_left: 1, answers_lead_on: true, askedAt: 1 };
+  const counts = {
+    remaining: 10,
+    operations_left: 1,
+    held_by_others: 0,
+    answers_lead_on: true,
+    askedAt: 1,
+  };
   return { kind: "lease", lease: { clips: ids.map(clip), follow_ups, ...counts }, missed } as const;
 }
 const answer = (id: number, details: Partial<Answer> = {}): Change => ({
@@ -117,4 +123,12 @@ test("only a lease asked for after a confirmation can bring that operation's cli
     [lease([1, 2]), answer(1), { kind: "confirmed", videoId: 1, at }, lease([2, 3])] as const;
   expect(after(...confirmed(2))).toMatchObject({ hand: [], steps: [], finalAnswers: 1 });
   expect(handAfter(...confirmed(0.5))).toEqual([2, 3]);
+});
+
+test("second opinions go on when their operation is confirmed", () => {
+  const blind = lease([1, 2]);
+  for (const each of blind.lease.clips) each.blind = true;
+  const confirmed = { kind: "confirmed", videoId: 1, at: 2 } as const;
+  expect(after(blind, confirmed)).toMatchObject({ hand: blind.lease.clips, withdrawal: null });
+  expect(handAfter(confirmed, blind)).toEqual([1, 2]);
 });

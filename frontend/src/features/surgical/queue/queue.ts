@@ -81,7 +81,9 @@ function apply(queue: Queue, event: QueueEvent): Queue {
       return { ...withdraw(queue, (clip) => withdrawalOf(event.masks, clip)), masks: event.masks };
     case "confirmed": {
       const confirmedAt = { ...queue.confirmedAt, [event.videoId]: event.at };
-      const why = (clip: Question) => (clip.video_id === event.videoId ? "confirmed" : null);
+      // A second opinion is still wanted: it measures agreement, and may raise a dispute.
+      const why = ({ video_id, blind }: Question) =>
+        video_id === event.videoId && !blind ? "confirmed" : null;
       return withdraw({ ...queue, confirmedAt }, why);
     }
     case "resumed":
@@ -118,7 +120,8 @@ function takeLease(queue: Queue, lease: Lease, missed: readonly Change[]): Queue
   const kept = queue.hand.filter(({ id }, place) => place === 0 || leasedIds.has(id));
   const answered = queue.steps.map(({ answer }) => answer.clip);
   const knownIds = new Set([...kept, ...answered].map(({ id }) => id));
-  const isOpen = ({ video_id }: Question) => lease.askedAt >= (queue.confirmedAt[video_id] ?? 0);
+  const isOpen = ({ video_id, blind }: Question) =>
+    blind || lease.askedAt >= (queue.confirmedAt[video_id] ?? 0);
   const hand = [...kept, ...lease.clips.filter((clip) => isOpen(clip) && !knownIds.has(clip.id))];
   const followUps = lease.follow_ups.filter((each) =>
     hand.some(({ id }) => id === each.after_clip_id),

@@ -3,6 +3,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useReducer, useRef, useState } from "react";
 
 import type { Schemas } from "@/api/client";
+import { useStopwatch } from "@/features/surgical/useStopwatch";
 import { onLeaving } from "@/shared/leaving";
 import { useMasks, useOnNews } from "@/shared/news/useNews";
 import type { Entry } from "@/shared/outbox/entries";
@@ -29,6 +30,7 @@ export function useLabelling(projectId: number) {
   const { lease, topUp } = useLease(projectId, queue.hand.length === 0);
   const leased = lease.data;
   const clip = queue.hand.at(0);
+  const secondsSpent = useStopwatch(clip?.id);
 
   // While rendering, so that a withdrawn picture is never painted again.
   const masks = useMasks();
@@ -98,11 +100,6 @@ export function useLabelling(projectId: number) {
     [projectId],
   );
 
-  const shownAt = useRef(0);
-  useEffect(() => {
-    shownAt.current = performance.now();
-  }, [clip?.id]);
-
   function add(change: Change) {
     const title = `Your ${change.kind} for ${describePlace(change.answer)}`;
     const videoId = change.answer.clip.video_id;
@@ -110,7 +107,7 @@ export function useLabelling(projectId: number) {
   }
 
   function answer(statement: Statement) {
-    const seconds = Math.round(performance.now() - shownAt.current) / 1000;
+    const seconds = secondsSpent();
     if (clip) add({ kind: "answer", answer: { key: newKey(), clip, seconds, ...statement } });
   }
 

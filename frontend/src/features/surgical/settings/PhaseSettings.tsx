@@ -1,6 +1,7 @@
 import { Alert, Button, Group, Stack } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
+import { useOperationsToRecheck } from "@/features/surgical/operations/api";
 import { DialogButton } from "@/shared/ui/DialogButton";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
@@ -8,7 +9,7 @@ import { Section } from "@/shared/ui/Page";
 import { useProject, useRefreshProject } from "@/shared/project";
 
 import { AddPhaseForm } from "./AddPhaseForm";
-import { changePhase, useOperationsToRecheck } from "./api";
+import { changePhase } from "./api";
 import { MergePhasesForm } from "./MergePhasesForm";
 import { PhaseFields, PhaseHeadings } from "./PhaseFields";
 import { RecheckList } from "./Recheck";

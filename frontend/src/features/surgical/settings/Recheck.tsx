@@ -2,13 +2,12 @@ import { Anchor, Button, List, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
+import { useOperationsToRecheck } from "@/features/surgical/operations/api";
 import { editorPath } from "@/features/surgical/paths";
 import { plural } from "@/shared/format";
 import { Loaded } from "@/shared/ui/Loaded";
 import { useProject } from "@/shared/project";
 import { useVideos } from "@/shared/videos/api";
-
-import { useOperationsToRecheck } from "./api";
 
 export function RecheckList({ operations }: { operations: Schemas["VideoLabelling"][] }) {
   const project = useProject();

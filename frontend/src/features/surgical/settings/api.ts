@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { inProject, useProject } from "@/shared/project";
+import { inProject } from "@/shared/project";
 
 export function useCholec80Phases() {
   return useQuery({
@@ -36,15 +36,4 @@ export function mergePhase(projectId: number, phaseId: number, intoId: number, r
     body: { into_phase_id: intoId },
   };
   return unwrap(api.POST("/api/v1/projects/{project_id}/phases/{phase_id}/merger", request));
-}
-
-export function useOperationsToRecheck() {
-  const { id } = useProject();
-  return useQuery({
-    queryKey: ["projects", id, "labelling"],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/projects/{project_id}/labelling", { params: inProject(id) })),
-    meta: { news: ["changed", "confirmed", "erased", "labelled"] },
-    select: (operations) => operations.filter(({ to_recheck }) => to_recheck > 0),
-  });
 }

@@ -47,13 +47,8 @@ function QueuedClips(props: { modelId: number; queued: number; opening: Opening 
   );
 }
 
-function ClipBrowser({
-  clips,
-  byDependency,
-}: {
-  clips: Schemas["ScoredClip"][];
-  byDependency?: boolean;
-}) {
+function ClipBrowser(props: { clips: Schemas["ScoredClip"][]; byDependency?: boolean }) {
+  const { clips, byDependency } = props;
   const [selectedId, select] = useState<number>();
   const selected = clips.find(({ id }) => id === selectedId) ?? clips[0];
   if (!selected) return <Text size="sm">Their operations have been deleted.</Text>;
