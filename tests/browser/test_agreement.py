@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from endoloop.demo.footage.operation import write_operation
 from tests.support.api import wait_for
+from tests.support.footage import numbered_pictures, write_video
 
 
 def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_path):
@@ -10,7 +10,7 @@ def test_a_blind_disagreement_is_measured_and_adjudicated(site, open_as, tmp_pat
     settings = {"strategy": "even", "opening_clips": 4, "second_opinion_share": 1}
     project = admin.new_project("surgical", [first, second], **settings)
     path, phases = f"/projects/{project['id']}", project["phases"]
-    write_operation(tmp_path / "video01.mp4", seconds=70, seed=0)
+    write_video(tmp_path / "video01.mp4", numbered_pictures(140), 2)
     video = admin.add_video(project, tmp_path / "video01.mp4", split="train")
     clips = wait_for(lambda: first.lease(project))
     for clip, phase in zip(clips, [phases[0], phases[1], phases[1], None], strict=True):

@@ -40,6 +40,7 @@ def lease(surgeon, project):
     return surgeon.post(f"/projects/{project['id']}/lease")
 
 
+@pytest.mark.both_databases
 def test_a_few_answers_label_the_operation_exactly_and_then_it_stops(
     surgeon, surgical, video, answer_truly, finish_round
 ):

@@ -35,6 +35,7 @@ def test_with_no_model_a_new_video_is_queued_evenly(surgeon, surgical, video):
     assert np.diff([0, *sorted(samples), 60]).max() <= 8
 
 
+@pytest.mark.both_databases
 def test_surgeons_who_ask_at_once_get_different_clips(admin, add_ready):
     surgeons = [admin.new_user("surgeon") for _ in range(6)]
     project = admin.new_project("surgical", surgeons)
@@ -46,6 +47,7 @@ def test_surgeons_who_ask_at_once_get_different_clips(admin, add_ready):
     assert len(set().union(*leases)) == sum(map(len, leases))
 
 
+@pytest.mark.both_databases
 def test_an_abandoned_clip_returns_and_a_late_answer_still_counts(
     admin, surgeon, colleague, surgical, video, edit_rows
 ):
@@ -62,6 +64,7 @@ def test_an_abandoned_clip_returns_and_a_late_answer_still_counts(
     assert summary(admin, surgical)["answers"] == 1
 
 
+@pytest.mark.both_databases
 def test_leaving_hands_back_the_clips_of_a_lease_still_under_way(
     installation, surgeon, colleague, surgical, video
 ):
