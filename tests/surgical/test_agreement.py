@@ -193,6 +193,7 @@ def test_an_answer_that_the_adjudicator_cannot_tell_is_not_trained_on(
     assert np.flatnonzero(stated != UNKNOWN).tolist() == sorted(clip["sample"] for clip in others)
 
 
+@pytest.mark.both_databases
 def test_a_labeller_who_is_left_out_teaches_no_order(
     surgeon, surgical, add_ready, configure, installation
 ):
