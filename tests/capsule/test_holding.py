@@ -1,11 +1,18 @@
 """Who may write to a review, and on which revision."""
 
+from pathlib import Path
+from runpy import run_path
 from uuid import uuid4
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
+from endoloop.capsule.reader.reviews import find_review
+from endoloop.core.videos.tables import VideoRow
 from tests.capsule.test_reports import ASSESSMENT
 
+MIGRATIONS = Path(__file__).parents[2] / "migrations" / "versions"
 FINDING = {"frame": 3, "start_frame": 3, "end_frame": 4}
 
 
@@ -135,3 +142,25 @@ def test_a_stale_change_is_refused_and_a_repeated_one_is_not(physician, video, p
     assert review["landmarks_revision"] == physician.get(f"{path}/report")["revision"] == 2
     assert [write("DELETE", removal, revision) for revision in (1, 2, 2)] == [2, None, None]
     assert [write("PUT", finding, revision, FINDING) for revision in (2, 3)] == [3, None]
+
+
+def test_an_upgrade_leaves_an_open_review_with_its_reader(
+    admin, physician, colleague, video, add_ready, installation, monkeypatch
+):
+    project = admin.get(f"/projects/{video['project_id']}")
+    unread, unassigned, signed = (add_ready(project, name) for name in "abc")
+    for begun in (video, unassigned, signed):
+        physician.add_finding(begun, 3)
+    reader, assignee = physician.user["id"], colleague.user["id"]
+    monkeypatch.setattr("alembic.op.add_column", lambda *_: None)
+    (migration,) = MIGRATIONS.glob("*_count_the_revisions_of_reviews.py")
+    with installation.transaction() as db:
+        for assigned in (video, unread, signed):
+            db.get(VideoRow, assigned["id"]).assignee_id = assignee
+        find_review(db, db.get(VideoRow, signed["id"])).is_signed = True
+        db.flush()
+        with Operations.context(MigrationContext.configure(db.connection())):
+            run_path(migration)["upgrade"]()
+        db.expire_all()
+        studies = [db.get(VideoRow, each["id"]) for each in (video, unread, unassigned, signed)]
+        assert [study.assignee_id for study in studies] == [reader, assignee, None, assignee]
