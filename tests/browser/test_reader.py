@@ -297,6 +297,70 @@ def test_signing_waits_for_a_finding_that_another_tab_could_not_send(desk):
     assert len(desk.physician.get(f"{desk.path}/reports/1.json")["findings"]) == 1
 
 
+def test_a_refused_verdict_keeps_the_frames_that_it_rests_on(desk):
+    page = desk.page
+    desk.physician.post(f"{desk.path}/takeover")
+    outage = desk.outage("/looking")
+    outage.set()
+    page.goto(desk.url)
+    expect(page.locator("[data-seen]")).to_have_count(8)
+    desk.press("p")
+    desk.colleague.post(f"{desk.path}/takeover")
+    outage.clear()
+    expect(page.get_by_role("list", name="Not saved")).to_have_text("8 frames normal")
+    expect(page.get_by_text("is now with")).to_be_visible()
+    desk.physician.post(f"{desk.path}/takeover")
+    press(page, "Try again")
+    assert len(dismissed(desk.saved(), "normal")) == 8
+
+
+def test_two_physicians_share_a_browser_and_leave_nothing_in_it(desk):
+    worklist, physician, colleague = desk.page, desk.physician.user, desk.colleague.user
+    desk.outage("/assessment").set()
+    worklist.goto(f"/projects/{desk.project['id']}")
+    expect(worklist.get_by_role("link", name="Read stalled")).to_be_visible()
+    report = desk.open_report()
+    report.get_by_label("Conclusion").fill("An ulcer")
+    expect(report.get_by_text("1 change kept on this computer")).to_be_visible()
+
+    def lock_of(tab):
+        return tab.get_by_role("dialog", name="Your sign-in has expired")
+
+    def sign_out(tab, user):
+        press(tab, user["name"])
+        tab.get_by_role("menuitem", name="Sign out").click()
+        return tab.get_by_role("dialog", name="Sign out")
+
+    # No request is refused, since the server now takes them as the colleague's.
+    credentials = {"username": colleague["username"], "password": PASSWORD}
+    assert worklist.context.request.post("/api/v1/session", data=credentials).ok
+    other = worklist.context.new_page()
+    other.goto("/account")
+    for tab in (worklist, report):
+        expect(lock_of(tab)).to_be_visible()
+    warning = sign_out(other, colleague)
+    expect(warning).to_contain_text("left 1 unsaved change")
+    expect(warning).not_to_contain_text("stalled")
+    press(warning, "Cancel")
+
+    lock_of(report).locator("[type=password]").fill(PASSWORD)
+    press(lock_of(report), "Sign in")
+    expect(lock_of(other)).to_be_visible()
+    expect(lock_of(worklist)).to_be_hidden()
+
+    warning = sign_out(worklist, physician)
+    expect(warning).to_contain_text("Your report text for patient stalled")
+    press(warning, "Discard and sign out")
+    # Each is then a new page, so none can still write; but it may hear of a removal late.
+    for tab in (worklist, report, other):
+        expect(tab.get_by_text("Forgot your password?")).to_be_visible()
+    for tab in (worklist, report, other):
+        tab.wait_for_function(
+            "() => !/ulcer|stalled/.test(JSON.stringify([localStorage, sessionStorage]))",
+            polling=100,
+        )
+
+
 def test_nothing_is_said_of_a_picture_that_fails_and_none_outlasts_a_mask(desk, site):
     page, video = desk.page, f"/videos/{desk.study['id']}"
     desk.physician.add_finding(desk.study, FRAMES - 1)

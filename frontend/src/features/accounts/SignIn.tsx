@@ -6,7 +6,7 @@ import { useSignInExpired } from "@/api/expiry";
 import { Refusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
 
-import { useSignIn } from "./api";
+import { useSignIn, useSignInsOfOtherTabs } from "./api";
 import { Entrance } from "./Entrance";
 import { SignOut } from "./SignOut";
 
@@ -23,7 +23,8 @@ export function SignInPage() {
 
 /** Only the same person can continue: the page behind may hold their unsent answers. */
 export function SignInDialog() {
-  const { username } = useUser();
+  const { id, username } = useUser();
+  useSignInsOfOtherTabs(id);
   const [isSigningOut, signingOut] = useDisclosure();
   return (
     <Modal

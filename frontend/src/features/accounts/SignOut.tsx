@@ -1,4 +1,5 @@
 import { Button, List, Modal, Stack, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
 import { useEffect, useState } from "react";
 
 import { useSignInExpired } from "@/api/expiry";
@@ -11,6 +12,8 @@ import { Refusal } from "@/shared/ui/Refusal";
 
 import { useSignOut } from "./api";
 
+const USUAL_SAVING_MS = 500;
+
 /** Signs out as soon as all is saved, and until then says what would be lost. */
 export function SignOut({ onCancel }: { onCancel: () => void }) {
   const outbox = useOutbox();
@@ -21,6 +24,8 @@ export function SignOut({ onCancel }: { onCancel: () => void }) {
   const [haveScreensLeft, setScreensLeft] = useState(false);
   const isExpired = useSignInExpired();
   const isAllSaved = own.length + others === 0;
+  // A screen's last change would otherwise flash a warning at every sign-out.
+  const [wasAllSaved] = useDebouncedValue(isAllSaved, USUAL_SAVING_MS);
 
   useEffect(() => {
     // A screen hands back its clips only once its answers are saved.
@@ -36,7 +41,7 @@ export function SignOut({ onCancel }: { onCancel: () => void }) {
 
   return (
     <Modal
-      opened={!isAllSaved || !!error}
+      opened={!(isAllSaved || wasAllSaved) || !!error}
       onClose={onCancel}
       title="Sign out"
       zIndex={360}

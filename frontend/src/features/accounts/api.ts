@@ -1,11 +1,15 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type QueryClient, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
 
 import { api, ApiError, type Schemas, unwrap } from "@/api/client";
-import { setSignInExpired } from "@/api/expiry";
+import { setSignInExpired, useSignInExpired } from "@/api/expiry";
 import { outboxOf, signOutAllTabs } from "@/shared/outbox/tab";
 
 const SESSION = ["session"];
 const TOKENS = ["tokens"];
+
+/** Tabs share one cookie, so each tells the others whose it is now. */
+const signIns = new BroadcastChannel("endoloop.sign-ins");
 
 /** The signed-in user, or null. Asked once, so that an expired sign-in never unmounts the page. */
 export function useSession() {
@@ -20,15 +24,34 @@ export function useSession() {
   });
 }
 
+function resume(queryClient: QueryClient, userId: number) {
+  setSignInExpired(false);
+  void outboxOf(userId).flush();
+  void queryClient.invalidateQueries();
+}
+
+/** A page that names one person must not act as the next, who signed in from another tab. */
+export function useSignInsOfOtherTabs(userId: number) {
+  const queryClient = useQueryClient();
+  const isExpired = useSignInExpired();
+  useEffect(() => {
+    if (!isExpired) signIns.postMessage(userId);
+    function onSignIn({ data: signedInId }: MessageEvent<number>) {
+      if (signedInId !== userId) setSignInExpired(true);
+      else if (isExpired) resume(queryClient, userId);
+    }
+    signIns.addEventListener("message", onSignIn);
+    return () => signIns.removeEventListener("message", onSignIn);
+  }, [queryClient, userId, isExpired]);
+}
+
 export function useSignIn() {
   const queryClient = useQueryClient();
   return useMutation({
     mutationFn: (body: Schemas["Credentials"]) => unwrap(api.POST("/api/v1/session", { body })),
     onSuccess(user) {
       queryClient.setQueryData(SESSION, user);
-      setSignInExpired(false);
-      void outboxOf(user.id).flush();
-      void queryClient.invalidateQueries();
+      resume(queryClient, user.id);
     },
   });
 }

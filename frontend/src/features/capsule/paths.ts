@@ -2,5 +2,7 @@ import type { Schemas } from "@/api/client";
 
 export const studiesPath = (projectId: number) => `/projects/${projectId}`;
 
-export const reportPath = (video: Schemas["Video"]) =>
-  `/projects/${video.project_id}/studies/${video.id}/report`;
+export const readerPath = (video: Schemas["Video"]) =>
+  `${studiesPath(video.project_id)}/studies/${video.id}`;
+
+export const reportPath = (video: Schemas["Video"]) => `${readerPath(video)}/report`;

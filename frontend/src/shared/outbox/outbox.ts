@@ -2,7 +2,7 @@ import { ApiError, isClientError } from "@/api/client";
 
 import { type Entry, type Item, itemName, ITEMS, type NewEntry } from "./entries";
 import type { Obstacle, Refusal, Refused, Unsaved } from "./entries";
-import { newKey, type Request, revisionOf, withRevision } from "./requests";
+import { newKey, type Request, revisionOf, type send, withRevision } from "./requests";
 import type { PrivateStorage } from "./storage";
 
 const FIRST_RETRY_MS = 500;
@@ -12,7 +12,7 @@ const COURTESY_MS = 1000;
 const LOOK_AGAIN_MS = 100;
 
 /** `reply` is undefined if another tab sent or discarded the entry: read the server afresh. */
-export type SettledListener = (entry: Entry, reply: unknown) => void;
+type SettledListener = (entry: Entry, reply: unknown) => void;
 
 /** Whether sending the same again would be pointless. */
 const isRefusal = (error: unknown): error is ApiError =>
@@ -32,7 +32,7 @@ const lineOf = ({ videoId, revises }: NewEntry) => `${videoId}.${revises}`;
 export class Outbox {
   readonly #userId: number;
   readonly #storage: PrivateStorage;
-  readonly #send: (request: Request, authorId: number) => Promise<unknown>;
+  readonly #send: typeof send;
   readonly #listeners = new Set<() => void>();
   readonly #settledListeners = new Set<SettledListener>();
   /** Those made in this tab or found when it loaded: what its next changes build on. */
@@ -45,14 +45,10 @@ export class Outbox {
   #failures = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(
-    userId: number,
-    storage: PrivateStorage,
-    send: (request: Request, authorId: number) => Promise<unknown>,
-  ) {
+  constructor(userId: number, storage: PrivateStorage, sender: typeof send) {
     this.#userId = userId;
     this.#storage = storage;
-    this.#send = send;
+    this.#send = sender;
     this.#publish();
     for (const entry of this.#entries) this.#own(entry);
     const needed = new Set(this.#entries.flatMap(({ key, after }) => [key, after]));

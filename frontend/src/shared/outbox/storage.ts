@@ -1,7 +1,7 @@
 const SIGN_OUTS = "endoloop.sign-outs";
 const ROOT = "endoloop.private.";
 
-const namesIn = (storage: Storage) =>
+export const namesIn = (storage: Storage) =>
   Array.from({ length: storage.length }, (_, place) => storage.key(place) ?? "");
 
 /**

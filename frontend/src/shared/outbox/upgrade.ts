@@ -1,7 +1,7 @@
 /** Changes that the first release left unsent under its own names, as entries of no screen. */
 import { type Entry, itemName, type NewEntry } from "./entries";
 import type { Request } from "./requests";
-import type { PrivateStorage } from "./storage";
+import { namesIn, type PrivateStorage } from "./storage";
 
 const OLD_NAME = /^endoloop\.(outbox|edits|review|assessment)\.(\d+)\.([^.]+)/;
 
@@ -67,7 +67,7 @@ const CONVERTERS = { outbox: ofAnswer, edits: ofEdits, review: ofReview, assessm
 
 /** Keys come from the old names, so two tabs that do this at once write the same items. */
 export function upgradeUnsent(local: Storage, storage: PrivateStorage): void {
-  for (const name of Array.from({ length: local.length }, (_, place) => local.key(place) ?? "")) {
+  for (const name of namesIn(local)) {
     const [, queue, userId, videoId] = OLD_NAME.exec(name) ?? [];
     const old = queue && JSON.parse(local.getItem(name) ?? "null");
     if (!old) continue;

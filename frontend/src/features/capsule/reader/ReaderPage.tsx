@@ -2,17 +2,11 @@ import { useMemo, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { useReading } from "@/features/capsule/review/api";
-import type { Review } from "@/features/capsule/review/changes";
-import { LoadedStudy } from "@/features/capsule/review/LoadedStudy";
-import {
-  useReview,
-  useSavedReview,
-  type SavedReview,
-  type Work,
-} from "@/features/capsule/review/useReview";
+import type { Change, Review } from "@/features/capsule/review/changes";
+import { RoutedStudy } from "@/features/capsule/review/RoutedStudy";
+import { REVIEW, useReview, type Work } from "@/features/capsule/review/useReview";
+import type { Saved } from "@/features/capsule/review/useSaved";
 import { Loaded } from "@/shared/ui/Loaded";
-import { useUser } from "@/shared/session";
-import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 
 import { StudyBar } from "./bar/StudyBar";
 import { Grid } from "./grid/Grid";
@@ -28,25 +22,14 @@ import { Landmarks } from "./verdicts/Landmarks";
 import { RefusedVerdicts } from "./verdicts/RefusedVerdicts";
 import { Viewer } from "./viewer/Viewer";
 
-type Video = Schemas["Video"];
-
 export function ReaderPage() {
-  const userId = useUser().id;
-  return <RoutedVideo>{(video) => <WithReview key={userId} video={video} />}</RoutedVideo>;
-}
-
-function WithReview({ video }: { video: Video }) {
-  const saved = useSavedReview(video);
-  return (
-    <LoadedStudy video={video} query={saved.query}>
-      {() => <WithReading video={video} saved={saved} />}
-    </LoadedStudy>
-  );
+  return <RoutedStudy source={REVIEW}>{(saved) => <WithReading saved={saved} />}</RoutedStudy>;
 }
 
 /** Keeps the reading that was opened, whatever is fetched later, until another is asked for. */
-function WithReading({ video, saved }: { video: Video; saved: SavedReview }) {
-  const work = useReview(video, saved);
+function WithReading({ saved }: { saved: Saved<Review, Change> }) {
+  const { video } = saved;
+  const work = useReview(saved);
   const [status, open] = useState(work.review);
   return (
     <Loaded query={useReading(video.id, status.reading_id)}>
@@ -58,7 +41,7 @@ function WithReading({ video, saved }: { video: Video; saved: SavedReview }) {
 }
 
 interface ReaderProps {
-  video: Video;
+  video: Schemas["Video"];
   reading: Schemas["Reading"];
   status: Schemas["StudyStatus"];
   work: Work;

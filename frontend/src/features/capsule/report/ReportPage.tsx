@@ -2,44 +2,30 @@ import { Alert, Button, Stack } from "@mantine/core";
 import { IconArrowLeft, IconFileTypePdf } from "@tabler/icons-react";
 import { Link } from "react-router";
 
-import type { Schemas } from "@/api/client";
-import { LoadedStudy } from "@/features/capsule/review/LoadedStudy";
+import { RoutedStudy } from "@/features/capsule/review/RoutedStudy";
 import { TakeOver } from "@/features/capsule/review/TakeOver";
 import { day } from "@/shared/format";
 import { Page } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
-import { RoutedVideo } from "@/shared/videos/RoutedVideo";
 
 import { previewUrl } from "./api";
 import { Draft } from "./Draft";
 import { RefusedText } from "./RefusedText";
 import classes from "./report.module.css";
 import { Sheet } from "./Sheet";
-import { type SavedReport, useAssessment, useSavedReport } from "./useAssessment";
+import { REPORT, type SavedReport, useAssessment } from "./useAssessment";
 import { Versions } from "./Versions";
 
-type Video = Schemas["Video"];
-
 export function ReportPage() {
-  const userId = useUser().id;
-  return <RoutedVideo>{(video) => <WithReport key={userId} video={video} />}</RoutedVideo>;
+  return <RoutedStudy source={REPORT}>{(saved) => <Report saved={saved} />}</RoutedStudy>;
 }
 
-function WithReport({ video }: { video: Video }) {
-  const saved = useSavedReport(video);
-  return (
-    <LoadedStudy video={video} query={saved.query}>
-      {() => <Report video={video} saved={saved} />}
-    </LoadedStudy>
-  );
-}
-
-function Report({ video, saved }: { video: Video; saved: SavedReport }) {
-  const [videoId, state] = [video.id, saved.query.data!];
+function Report({ saved }: { saved: SavedReport }) {
+  const [videoId, state] = [saved.video.id, saved.query.data!];
   const { patient_code, recorded_on, study_name, signed_at } = state.report;
   const { holder } = state;
   const user = useUser();
-  const drafting = useAssessment(video, saved);
+  const drafting = useAssessment(saved);
   // Writing makes one the reader, in whose name the frames count as displayed.
   const isMine = holder ? holder.id === user.id : user.role === "physician";
   const actions = (

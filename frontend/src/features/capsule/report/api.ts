@@ -1,8 +1,10 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import { saveAll } from "@/features/capsule/review/api";
 import { request } from "@/shared/outbox/requests";
 import { useOutbox } from "@/shared/outbox/useOutbox";
+import { useUser } from "@/shared/session";
 import { ofVideo } from "@/shared/videos/api";
 
 export type Assessment = Schemas["Assessment-Output"];
@@ -22,11 +24,11 @@ export const assessmentRequest = (videoId: number, body: Assessment, revision: n
   });
 
 export function useSign(videoId: number) {
-  const params = ofVideo(videoId);
+  const params = { ...ofVideo(videoId), query: { author_id: useUser().id } };
   const outbox = useOutbox();
   return useMutation({
     mutationFn: async (body: Schemas["Signature"]) => {
-      if (!(await outbox.settle(videoId))) throw new Error("Not all of your changes are saved.");
+      await saveAll(outbox, videoId);
       return unwrap(api.POST("/api/v1/studies/{video_id}/reports", { params, body }));
     },
     onSettled: useRefreshEverything(),

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { reportPath } from "@/features/capsule/paths";
-import { useSaved } from "@/features/capsule/review/useSaved";
+import type { Saved, Source } from "@/features/capsule/review/useSaved";
 import type { Entry } from "@/shared/outbox/entries";
 import { useOutbox, useSettled, useUnsaved } from "@/shared/outbox/useOutbox";
 
@@ -10,7 +10,7 @@ import { type Assessment, assessmentRequest, fetchReport } from "./api";
 
 const TYPING_PAUSE_MS = 400;
 
-export type Edits = Partial<Assessment>;
+type Edits = Partial<Assessment>;
 type State = Schemas["ReportState"];
 
 interface Change {
@@ -21,19 +21,20 @@ interface Change {
 const editsOf = (entries: readonly Entry<Change>[]): Edits =>
   Object.assign({}, ...entries.map(({ change }) => change.edits));
 
-function withDelivered(saved: State, { edits }: Change, reply?: State | null): State {
-  const assessment = { ...saved.report.assessment, ...edits };
-  return reply ?? { ...saved, report: { ...saved.report, assessment } };
-}
+export const REPORT: Source<State, Change> = {
+  topic: "report",
+  fetch: fetchReport,
+  withDelivered(saved, { edits }, reply) {
+    const assessment = { ...saved.report.assessment, ...edits };
+    return reply ?? { ...saved, report: { ...saved.report, assessment } };
+  },
+};
 
-export const useSavedReport = (video: Schemas["Video"]) =>
-  useSaved(video, "report", fetchReport, withDelivered);
-
-export type SavedReport = ReturnType<typeof useSavedReport>;
+export type SavedReport = Saved<State, Change>;
 export type Drafting = ReturnType<typeof useAssessment>;
 
 /** The assessment as typed, and whether the report on screen has all that was done in any tab. */
-export function useAssessment(video: Schemas["Video"], { query, unsaved: text }: SavedReport) {
+export function useAssessment({ video, query, unsaved: text }: SavedReport) {
   const outbox = useOutbox();
   const unsaved = useUnsaved({ videoId: video.id });
   const { report, revision: savedRevision } = query.data!;

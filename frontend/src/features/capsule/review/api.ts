@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import type { Outbox } from "@/shared/outbox/outbox";
 import { type Request, request } from "@/shared/outbox/requests";
 import { ofVideo } from "@/shared/videos/api";
 
@@ -32,6 +33,11 @@ export function moveReview(videoId: number, readingId: number) {
 
 export const putBack = (videoId: number) =>
   unwrap(api.DELETE("/api/v1/studies/{video_id}/review", ofStudy(videoId)));
+
+/** Throws unless all that was done so far, in any tab, has reached the server. */
+export async function saveAll(outbox: Outbox, videoId: number) {
+  if (!(await outbox.settle(videoId))) throw new Error("Not all of your changes are saved.");
+}
 
 /** `after` is the review as the change leaves it. */
 export function requestFor(change: Change, after: Review): Request {

@@ -1,14 +1,14 @@
 import { useEffect, useMemo, useState } from "react";
 
-import type { Schemas } from "@/api/client";
+import { readerPath } from "@/features/capsule/paths";
 import type { Entry } from "@/shared/outbox/entries";
 import { useOutbox } from "@/shared/outbox/useOutbox";
 import { useUser } from "@/shared/session";
 
-import { fetchReview, requestFor } from "./api";
+import { fetchReview, requestFor, saveAll } from "./api";
 import { applied, type Change, changesNothing, type Review, subjectOf } from "./changes";
 import { merged } from "./ranges";
-import { useSaved } from "./useSaved";
+import type { Saved, Source } from "./useSaved";
 
 const CHANGE_NAMES: Record<Change["kind"], string> = {
   progress: "progress",
@@ -18,14 +18,16 @@ const CHANGE_NAMES: Record<Change["kind"], string> = {
   landmark: "landmark",
 };
 
-export const useSavedReview = (video: Schemas["Video"]) =>
-  useSaved<Review, Change>(video, "review", fetchReview, applied);
+export const REVIEW: Source<Review, Change> = {
+  topic: "review",
+  fetch: fetchReview,
+  withDelivered: applied,
+};
 
-export type SavedReview = ReturnType<typeof useSavedReview>;
 export type Work = ReturnType<typeof useReview>;
 
 /** The review with its waiting changes applied, and the means to add to them. */
-export function useReview(video: Schemas["Video"], { query, unsaved }: SavedReview) {
+export function useReview({ video, query, unsaved }: Saved<Review, Change>) {
   const user = useUser();
   const outbox = useOutbox();
   const { data: saved, refetch } = query;
@@ -45,11 +47,11 @@ export function useReview(video: Schemas["Video"], { query, unsaved }: SavedRevi
   useEffect(() => {
     if (lastRefusedKey) void refetch();
   }, [lastRefusedKey, refetch]);
-  // Progress matters only to the verdicts that rest on it.
+  // Progress matters only to the verdicts that rest on it, which are refused a moment later.
   useEffect(() => {
-    const isProgress = refused.every(({ change }) => change.kind === "progress");
+    const isProgress = [...refused, ...waiting].every(({ change }) => change.kind === "progress");
     if (refused.length > 0 && isProgress) outbox.discard(refused);
-  }, [refused, outbox]);
+  }, [refused, waiting, outbox]);
 
   function post(change: Change, after: Review, replaced?: Entry) {
     const hasRevision = change.kind !== "progress" && change.kind !== "dismissal";
@@ -57,7 +59,7 @@ export function useReview(video: Schemas["Video"], { query, unsaved }: SavedRevi
       topic: "review",
       videoId: video.id,
       title: `Your ${CHANGE_NAMES[change.kind]} for patient ${video.patient_code}`,
-      page: `/projects/${video.project_id}/studies/${video.id}`,
+      page: readerPath(video),
       request: requestFor(change, after),
       revises: hasRevision ? subjectOf(change) : undefined,
       change,
@@ -87,9 +89,6 @@ export function useReview(video: Schemas["Video"], { query, unsaved }: SavedRevi
     canEdit: isMine && review.state !== "signed",
     add,
     refetch,
-    /** Throws unless all that was done so far has reached the server. */
-    async saveAll() {
-      if (!(await outbox.settle(video.id))) throw new Error("Not all of your changes are saved.");
-    },
+    saveAll: () => saveAll(outbox, video.id),
   };
 }

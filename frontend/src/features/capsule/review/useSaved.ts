@@ -6,16 +6,24 @@ import { ANY_CHANGE } from "@/shared/news/refetching";
 import type { Entry } from "@/shared/outbox/entries";
 import { useOutbox, useSettled, useUnsaved } from "@/shared/outbox/useOutbox";
 
+/** How to fetch what a screen shows of a study, and what a change makes of it. */
+export interface Source<Data, Change> {
+  topic: "review" | "report";
+  fetch: (videoId: number) => Promise<Data>;
+  withDelivered: (saved: Data, change: Change, reply: Data | null | undefined) => Data;
+}
+
+export type Saved<Data, Change> = ReturnType<typeof useSaved<Data, Change>>;
+
 /**
  * What the server has of a study, and the changes on this topic that it has not. A delivered change
  * passes from the one to the other in a single render, through `withDelivered`.
  */
 export function useSaved<Data, Change>(
-  { id: videoId, mask_revision }: Schemas["Video"],
-  topic: "review" | "report",
-  fetch: (videoId: number) => Promise<Data>,
-  withDelivered: (saved: Data, change: Change, reply: Data | null | undefined) => Data,
+  video: Schemas["Video"],
+  { topic, fetch, withDelivered }: Source<Data, Change>,
 ) {
+  const { id: videoId, mask_revision } = video;
   const client = useQueryClient();
   const outbox = useOutbox();
   const deliveries = useRef(0);
@@ -43,5 +51,5 @@ export function useSaved<Data, Change>(
       (saved) => saved && withDelivered(saved, entry.change, reply),
     );
   });
-  return { query, unsaved: useUnsaved<Change>({ topic, videoId }) };
+  return { video, query, unsaved: useUnsaved<Change>({ topic, videoId }) };
 }
