@@ -120,6 +120,7 @@ def test_entries_say_which_phases_and_finding_types_changed(admin, surgical, cap
     ]
 
 
+@pytest.mark.both_databases
 def test_views_are_coalesced_and_wait_for_no_writer(
     surgeon, colleague, surgical, add_ready, entries, installation, monkeypatch
 ):
@@ -168,6 +169,7 @@ def test_nothing_is_changed_or_exported_without_its_entry(
     ]
 
 
+@pytest.mark.both_databases
 def test_the_database_refuses_to_change_an_entry(installation, surgical, entries):
     before = entries(project_id=surgical["id"])
     statements = ["UPDATE audit_entries SET detail = 'x'", "DELETE FROM audit_entries"]
@@ -182,6 +184,7 @@ def test_the_database_refuses_to_change_an_entry(installation, surgical, entries
     assert entries(project_id=surgical["id"]) == before != []
 
 
+@pytest.mark.both_databases
 def test_admins_search_page_and_export(admin, surgeon, surgical, entries, monkeypatch):
     path, name = f"/projects/{surgical['id']}", f"=1+1 {uuid4()}"
     for changes in (

@@ -79,6 +79,7 @@ def samples_of_files(installation):
     return sample
 
 
+@pytest.mark.both_databases
 def test_nothing_is_left_of_an_operation(
     admin, surgeon, surgical, add_ready, run_jobs, finish_round, installation, traces,
     tables_with, samples_of_files, tmp_path,
@@ -140,6 +141,7 @@ def test_nothing_is_left_of_an_operation(
         assert sentence in [entry["sentence"] for entry in found]
 
 
+@pytest.mark.both_databases
 def test_nothing_is_left_of_a_signed_study_even_after_a_crash(
     admin, physician, capsule, add_ready, installation, traces, tables_with, samples_of_files,
     tmp_path, monkeypatch,

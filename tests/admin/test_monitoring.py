@@ -33,6 +33,7 @@ def scrape(client):
     return {(each.name, *sorted(each.labels.values())): each.value for each in samples}
 
 
+@pytest.mark.both_databases
 def test_the_status_follows_jobs_and_workers(
     admin, surgical, plain_video, installation, media_worker, edit_rows
 ):

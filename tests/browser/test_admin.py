@@ -232,7 +232,8 @@ def test_a_link_does_not_stop_an_upload_unasked(site, open_as, operation):
     press(page, "Add operations")
     page.get_by_label("Files", exact=True).set_input_files(operation)
     page.get_by_label("Patient code").fill("P1")
-    press(page, "Upload 1 operation")
+    with page.expect_request("**/uploads/"):
+        press(page, "Upload 1 operation")
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Rounds").click()
     press(page.get_by_role("dialog", name="Stop uploading?"), "Cancel")

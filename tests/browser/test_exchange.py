@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_admin import press
+from tests.browser.test_admin import open_project, press
 from tests.browser.test_rounds import add_operations
 from tests.support.footage import numbered_pictures, write_video
 
@@ -71,3 +71,20 @@ def test_cancelling_after_a_lost_reply_leaves_the_import(site, open_as, tmp_path
     is_cut_off = False
     expect(page.get_by_text("1 label for video01")).to_be_visible()
     assert [each["undone_at"] for each in site.admin.get(history)] == [None]
+
+
+def test_an_open_preview_follows_what_a_colleague_does(site, open_as, tmp_path):
+    project = site.admin.new_project("surgical")
+    (video,) = add_operations(site.admin, project, tmp_path, ["video01"])
+    labels = tmp_path / "labels.csv"
+    labels.write_text("video,start_s,end_s,phase\nvideo01,0,10,Preparation\n")
+    page = open_project(open_as, site.admin, project, "/exchange")
+    page.get_by_label("Label files").first.set_input_files(labels)
+    expect(page.get_by_text("Ready: 1 label")).to_be_visible()
+    expect(page.get_by_text("Replaces")).to_be_hidden()
+
+    site.admin.import_phases(project, video, [(0, 20, 3)])
+    expect(page.get_by_text("Replaces")).to_be_visible()
+    site.admin.delete(f"/videos/{video['id']}")
+    expect(page.get_by_role("alert")).to_contain_text("Choose its files again")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()

@@ -77,6 +77,7 @@ def test_the_command_line_lets_a_locked_out_admin_back_in(
     admin.patch(f"/users/{locked_out['id']}", {"active": False})
 
 
+@pytest.mark.both_databases
 def test_usernames_ignore_case_and_spaces_but_passwords_do_not(surgeon, stranger):
     client, username = stranger(), f" {surgeon.user['username'].upper()} "
     assert sign_in(client, username, PASSWORD.upper()).status_code == 401
@@ -142,6 +143,7 @@ def test_five_wrong_passwords_mean_a_wait(surgeon, stranger, edit_rows, exists):
     assert sign_in(client, username).status_code == (201 if exists else 401)
 
 
+@pytest.mark.both_databases
 def test_attempts_sent_at_once_are_all_counted(surgeon, stranger):
     clients = [stranger("one address") for _ in range(9)]
     with ThreadPoolExecutor(len(clients)) as pool:
@@ -191,6 +193,7 @@ def while_hashing(monkeypatch):
     return arrange
 
 
+@pytest.mark.both_databases
 def test_no_lock_is_held_while_a_password_is_hashed(admin, stranger, installation, while_hashing):
     writes = []
 
@@ -210,6 +213,7 @@ def test_no_lock_is_held_while_a_password_is_hashed(admin, stranger, installatio
     assert len(writes) == 5
 
 
+@pytest.mark.both_databases
 def test_a_deactivation_during_the_hashing_wins(admin, surgeon, physician, stranger, while_hashing):
     link = new_link(admin, physician).replace("welcome", "invitations")
     leaving = [physician, surgeon]
@@ -262,6 +266,7 @@ def test_a_deactivated_physicians_study_is_free_to_take(
     assert admin.get(f"/videos/{video['id']}")["assignee"] is None
 
 
+@pytest.mark.both_databases
 def test_the_last_admin_stays(admin):
     second = admin.new_user("admin")
     for user in admin.get("/users"):

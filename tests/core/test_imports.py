@@ -1,6 +1,11 @@
 import pytest
+from sqlalchemy import text
 
+from endoloop.core.exchange import imports
+from endoloop.core.exchange.schemas import ImportChoices
+from endoloop.core.exchange.tables import ImportRow
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.kit.errors import NotFoundError
 
 LABELS = ("a.csv", "video,start_s,end_s,phase\nvideo,0,30,Preparation\n")
 
@@ -29,9 +34,20 @@ def test_a_dropped_draft_cannot_be_applied(admin, draft, route):
     assert admin.refusal("POST", f"{draft}/application", {})[0] == 404
 
 
+@pytest.mark.both_databases
 def test_a_preview_does_not_wait_for_a_writer(admin, installation, surgical, draft):
     with installation.transaction() as db:
         # On SQLite, this takes the lock of the whole database.
         db.lock(db.get(ProjectRow, surgical["id"]))
         [effect] = admin.post(f"{draft}/preview", {})["effects"]
     assert effect["labels"] == 1
+
+
+@pytest.mark.both_databases
+def test_a_draft_that_is_deleted_after_its_planning_is_refused(installation, draft):
+    with installation.transaction() as db:
+        row = db.query(ImportRow).one()
+        plan = imports.plan(db, row, ImportChoices())
+        db.execute(text("DELETE FROM imports"))
+        with pytest.raises(NotFoundError, match="deleted meanwhile"):
+            imports.apply(db, row, plan, by=None)

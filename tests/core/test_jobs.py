@@ -11,6 +11,8 @@ from endoloop.kit.db import Base, now
 from endoloop_worker.runtime.execution import perform
 from endoloop_worker.runtime.supervisor import Supervisor
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def video(admin, surgical, plain_video):

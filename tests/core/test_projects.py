@@ -73,6 +73,7 @@ def test_a_removed_member_loses_access(admin, surgeon, surgical):
     assert surgeon.refusal("GET", path)[0] == 404
 
 
+@pytest.mark.both_databases
 def test_a_reading_transaction_sees_one_moment(admin, surgical, installation):
     name = select(ProjectRow.name).where(ProjectRow.id == surgical["id"])
     with installation.transaction(read_only=True) as db:

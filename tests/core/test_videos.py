@@ -1,6 +1,8 @@
 import os
 from dataclasses import replace
 
+import pytest
+
 from endoloop.core.videos.uploads import delete_abandoned_uploads
 from endoloop.media.pictures import decode_picture
 from tests.support.footage import number_shown
@@ -95,6 +97,7 @@ def test_a_taken_name_is_refused_and_the_upload_kept(admin, surgical, plain_vide
     assert admin.post(path, video | {"name": "video02"})["state"] == "processing"
 
 
+@pytest.mark.both_databases
 def test_a_video_may_change_the_case_of_its_own_name_only(admin, surgical, add_ready):
     first, second = (f"/videos/{add_ready(surgical, name)['id']}" for name in ("one", "two"))
     assert admin.patch(first, {"name": "One"})["name"] == "One"

@@ -1,6 +1,7 @@
 import pytest
 
 from endoloop.formats.tables.findings import Finding, read_findings
+from endoloop.formats.vocabulary import kind_called
 from endoloop.kit.errors import InputError
 
 HEADER = "study,start_frame,end_frame,finding\n"
@@ -41,7 +42,7 @@ def test_a_header_alone_lists_no_findings():
 
 def test_a_row_that_says_normal_is_no_lesion():
     rows = read(HEADER + "a,0,9,Normal.\na,9,10,abnormal\n")
-    assert [row.is_abnormal for row in rows] == [False, True]
+    assert [kind_called(row.finding) == "lesion" for row in rows] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from endoloop.formats.vocabulary import kind_called
 from tests.support.label_files import ranges, read
 
 
@@ -56,7 +57,7 @@ def test_kvasir_capsule(published):
     assert (file.numbering, len({study for study, _ in frames})) == ("source", 43)
     # Ten rows give a second box for the same finding in the same frame.
     assert (frames.total(), max(frames.values())) == (47_248 - 10, 2)
-    assert {row.finding for row in file.findings if not row.is_lesion} == {
+    assert {row.finding for row in file.findings if kind_called(row.finding) != "lesion"} == {
         "Ampulla of Vater",
         "Ileocecal valve",
         "Pylorus",

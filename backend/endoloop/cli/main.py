@@ -12,11 +12,11 @@ from endoloop.cli.exchange import export_labels, import_labels
 from endoloop.cli.invite import invite
 from endoloop.cli.openapi import openapi
 from endoloop.cli.probe import probe
-from endoloop.cli.serve import demo, migrate, serve
+from endoloop.cli.processes.serve import demo, migrate, serve
+from endoloop.cli.processes.worker import worker
 from endoloop.cli.simulate.capsule import simulate_capsule
 from endoloop.cli.simulate.phases import simulate_phases
 from endoloop.cli.simulate.timelines import simulate_timelines
-from endoloop.cli.worker import worker
 from endoloop.kit.errors import EndoloopError
 
 app = typer.Typer(

@@ -24,6 +24,7 @@ from endoloop.core.videos.schemas import VideoDetails
 from endoloop.core.videos.tables import Split
 from endoloop.demo.footage.operation import write_operation
 from endoloop.demo.footage.study import write_study
+from endoloop.kit import keys
 from endoloop.kit.db import Installation, now
 from endoloop.kit.errors import ConflictError, EndoloopError
 from endoloop.surgical.phases import presets
@@ -33,7 +34,6 @@ SURGICAL = "Cholecystectomy (generated footage)"
 CAPSULE = "Capsule studies (generated footage)"
 
 _OPERATION_SECONDS, _STUDY_FRAMES = 70, 80
-_READY_KEY = "demo-ready"
 _USERS = [NewUser(username=role, name=f"Demo {role}", role=role) for role in ROLES]
 
 
@@ -54,8 +54,7 @@ _SAMPLES = [
 
 def set_up_demo(installation: Installation, say: Callable[[str], None]) -> tuple[list[str], str]:
     """Needs a running worker. Returns the usernames and a password that is new at each start."""
-    ready = installation.storage.path(_READY_KEY)
-    if not ready.exists():
+    if not installation.storage.exists(keys.DEMO_READY):
         _create_accounts_and_projects(installation)
         say("Generating footage…")
         with installation.storage.scratch() as folder:
@@ -66,7 +65,7 @@ def set_up_demo(installation: Installation, say: Callable[[str], None]) -> tuple
         say("Training both models…")
         _import_and_train(installation, phase_files, findings)
         _wait_for_jobs(installation)
-        ready.touch()
+        installation.storage.write_bytes(keys.DEMO_READY, b"")
 
     password = secrets.token_hex(6)
     password_hash = hash_password(password)

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
-from endoloop.kit.errors import DatabaseUnavailableError
+from endoloop.kit.errors import DatabaseUnavailableError, NotFoundError
 from endoloop.kit.settings import Settings
 from endoloop.kit.storage import Storage
 
@@ -87,7 +87,10 @@ class Transaction(Session):
     def lock(self, row: Row) -> None:
         """Wait for other transactions that locked this row, and see what they changed."""
         self.flush()
-        self.refresh(row, with_for_update={"key_share": True, "of": type(row)})
+        try:
+            self.refresh(row, with_for_update={"key_share": True, "of": type(row)})
+        except sa.exc.InvalidRequestError as error:
+            raise NotFoundError("This has been deleted meanwhile.") from error
 
     def clock(self) -> datetime:
         """For times that machines compare with each other's. SQLite serves only one machine."""

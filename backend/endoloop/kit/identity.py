@@ -34,10 +34,7 @@ class InstallationRow(Base):
 
 def pair_with_folder(connection: sa.Connection, storage: Storage) -> None:
     """Give a new database and a new folder their id, or check that both have the same."""
-    if (
-        connection.scalar(sa.select(InstallationRow.id))
-        or storage.path(keys.INSTALLATION_ID).exists()
-    ):
+    if connection.scalar(sa.select(InstallationRow.id)) or storage.exists(keys.INSTALLATION_ID):
         require_own_folder(connection, storage)
     else:
         connection.execute(sa.insert(InstallationRow).values(id=_mark(storage)))
@@ -49,14 +46,14 @@ def renew_id(connection: sa.Connection, storage: Storage) -> None:
 
 
 def require_own_folder(connection: sa.Connection, storage: Storage) -> None:
-    marker = storage.path(keys.INSTALLATION_ID)
+    marker = keys.INSTALLATION_ID
     own_id = connection.scalar(sa.select(InstallationRow.id))
     if own_id is None:
         raise EndoloopError(
             f"{storage.root} belongs to another database than {connection.engine.url}, which is "
             "new. Check ENDOLOOP_DATABASE_URL. To change databases, back up and restore."
         )
-    if not marker.is_file() or marker.read_text().strip() != own_id:
+    if not storage.exists(marker) or storage.read_bytes(marker).strip() != own_id.encode():
         raise EndoloopError(
             f"{storage.root} is not the data folder of {connection.engine.url}. "
             "Check --data-dir or ENDOLOOP_DATA_DIR, and that the folder is mounted."
@@ -65,6 +62,5 @@ def require_own_folder(connection: sa.Connection, storage: Storage) -> None:
 
 def _mark(storage: Storage) -> str:
     new_id = uuid4().hex
-    with storage.writing(keys.INSTALLATION_ID) as draft:
-        draft.write_text(f"{new_id}\n")
+    storage.write_bytes(keys.INSTALLATION_ID, f"{new_id}\n".encode())
     return new_id

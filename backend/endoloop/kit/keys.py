@@ -1,6 +1,7 @@
 """The name of every stored file. Nothing else builds one."""
 
 INSTALLATION_ID = "installation-id"
+DEMO_READY = "demo-ready"
 GPU_LOCKS = "gpu-locks"
 SCRATCH = "scratch"
 JOBS_SCRATCH = f"{SCRATCH}/jobs"
@@ -14,6 +15,14 @@ def job_scratch(job_id: int, attempt: int) -> str:
 
 def upload(user_id: int, upload_id: str) -> str:
     return f"{UPLOADS}/{user_id}/{upload_id}"
+
+
+def upload_description(user_id: int, upload_id: str) -> str:
+    return f"{upload(user_id, upload_id)}.info"
+
+
+def encoder_copy(digest: str, name: str) -> str:
+    return f"{ENCODERS}/{digest}/{name}"
 
 
 def video(video_id: int) -> str:

@@ -32,7 +32,18 @@ class Storage:
     scratch_key: str = keys.SCRATCH
 
     def path(self, key: str) -> Path:
+        """For a library that opens or maps the file itself."""
         return self.root / key
+
+    def exists(self, key: str) -> bool:
+        return self.path(key).exists()
+
+    def read_bytes(self, key: str) -> bytes:
+        return self.path(key).read_bytes()
+
+    def write_bytes(self, key: str, data: bytes) -> None:
+        with self.writing(key) as draft:
+            draft.write_bytes(data)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

@@ -1,9 +1,6 @@
 import { createBrowserRouter } from "react-router";
 
-import { AccountPage } from "@/features/accounts/AccountPage";
 import { WelcomePage } from "@/features/accounts/WelcomePage";
-import { NewProjectPage } from "@/features/admin/projects/NewProjectPage";
-import { ProjectSettingsPage } from "@/features/admin/projects/ProjectSettingsPage";
 import { ProjectsPage } from "@/features/admin/projects/ProjectsPage";
 
 import { AdminsOnly, Crashed, NotFound } from "./DeadEnds";
@@ -12,6 +9,11 @@ import { ProjectScope } from "./ProjectScope";
 import { Shell } from "./Shell";
 
 // Most people never open these.
+const AccountPage = async () => (await import("@/features/accounts/AccountPage")).AccountPage;
+const NewProjectPage = async () =>
+  (await import("@/features/admin/projects/NewProjectPage")).NewProjectPage;
+const SettingsPage = async () =>
+  (await import("@/features/admin/projects/ProjectSettingsPage")).ProjectSettingsPage;
 const AuditPage = async () => (await import("@/features/admin/audit/AuditPage")).AuditPage;
 const MaskPage = async () => (await import("@/features/admin/masking/MaskPage")).MaskPage;
 const RoundsPage = async () => (await import("@/features/admin/rounds/RoundsPage")).RoundsPage;
@@ -30,7 +32,7 @@ const projectRoutes = [
       { path: "rounds/:roundId", lazy: { Component: RoundPage } },
       { path: "videos/:videoId/mask", lazy: { Component: MaskPage } },
       { path: "exchange", lazy: { Component: ExchangePage } },
-      { path: "settings", Component: ProjectSettingsPage },
+      { path: "settings", lazy: { Component: SettingsPage } },
     ],
   },
 ];
@@ -43,14 +45,14 @@ export const router = createBrowserRouter([
     HydrateFallback: () => null,
     children: [
       { index: true, Component: ProjectsPage },
-      { path: "account", Component: AccountPage },
+      { path: "account", lazy: { Component: AccountPage } },
       {
         Component: AdminsOnly,
         children: [
           { path: "people", lazy: { Component: PeoplePage } },
           { path: "status", lazy: { Component: StatusPage } },
           { path: "audit", lazy: { Component: AuditPage } },
-          { path: "projects/new", Component: NewProjectPage },
+          { path: "projects/new", lazy: { Component: NewProjectPage } },
         ],
       },
       { path: "projects/:projectId", Component: ProjectScope, children: projectRoutes },

@@ -24,7 +24,7 @@ _WAIT_FOR_ASSISTANTS_S = 0.1
 
 
 def lacks_features(job: RunningJob, encoding: Encoding, video_id: int) -> bool:
-    return not job.storage.path(keys.features(video_id, encoding.version)).exists()
+    return not job.storage.exists(keys.features(video_id, encoding.version))
 
 
 def load_features(

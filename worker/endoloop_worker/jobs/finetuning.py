@@ -57,7 +57,7 @@ def _labels_at_first_start(job: RunningJob) -> TuningLabels:
         row = db.get_one(RoundRow, job.subject_id)
         videos = list_with_pictures(db, row.project)
         key = keys.tuning_labels(row.project_id, row.number)
-        if not job.storage.path(key).exists():
+        if not job.storage.exists(key):
             today = LOOPS[row.project.kind].tuning_labels(db, videos)
             named = {
                 f"{video_id} {place}": array

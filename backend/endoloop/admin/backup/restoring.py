@@ -39,7 +39,7 @@ def restore_backup(
     storage = installation.storage
     with connect(installation) as connection:
         _require_empty_database(connection)
-    if storage.path(keys.INSTALLATION_ID).exists() or list_files(storage):
+    if storage.exists(keys.INSTALLATION_ID) or list_files(storage):
         raise ConflictError(f"{storage.root} is not empty. Restore into a new data folder.")
     storage.require_space(manifest.size)
     verify(backup, manifest, part_of(report, 0, 0.4))

@@ -11,8 +11,6 @@ from endoloop.formats.problems import Problem
 from endoloop.formats.reader import read_label_file
 from endoloop.kit.errors import InputError
 
-INFERRED = {"spread", "predicted", "inferred"}
-"""The sources of labels that nobody has checked."""
 INFERRED_MARK = "-inferred"
 """Cholec80's two columns have no room for a source, so the file's name carries the warning."""
 

@@ -70,7 +70,9 @@ def apply(db: Transaction, row: ImportRow, planned: Plan, by: UserRow | None) ->
     row.draft, row.author, row.applied_at = None, by, now()
     for video in sorted(changed_videos(planned), key=lambda video: video.id):
         db.lock(video)
-        set_aside = kind_of(row.project).imports.store(db, row, video, planned)
+        if refusal := planned.kind.imports.refusal(db, video):  # The plan was made without a lock.
+            raise InputError(refusal)
+        set_aside = planned.kind.imports.store(db, row, video, planned)
         labels = len(planned.labels[video])
         row.parts.append(ImportPartRow(video=video, labels=labels, set_aside=set_aside))
     _note(db, row)

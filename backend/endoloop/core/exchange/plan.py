@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from endoloop.core.exchange import placing
-from endoloop.core.exchange.files import INFERRED, Entry, ImportFile
+from endoloop.core.exchange.files import Entry, ImportFile
 from endoloop.core.exchange.matching import VideoFinder
 from endoloop.core.exchange.placing import Placed, clock
 from endoloop.core.exchange.schemas import (
@@ -22,6 +22,7 @@ from endoloop.core.videos.service import list_videos
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.spelling import phase_key
 from endoloop.formats.videos import Video
+from endoloop.formats.vocabulary import INFERRED
 from endoloop.kit.db import Transaction
 from endoloop.methods.ranges import Range, ranges_where
 from endoloop.methods.segments import frames_in

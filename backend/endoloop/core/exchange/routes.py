@@ -21,12 +21,18 @@ from endoloop.core.exchange.tables import ImportRow
 from endoloop.core.projects.access import VisibleProject, get_visible
 from endoloop.core.videos.service import list_videos
 from endoloop.formats.writer import FormatName
+from endoloop.kit.errors import NotFoundError
 from endoloop.kit.web import Db, Id, only_reads
 
 router = APIRouter(tags=["exchange"])
 
 
 def _admins_import(import_id: Id, admin: Admin, db: Db) -> ImportRow:
+    if not db.get(ImportRow, import_id):
+        raise NotFoundError(
+            "This import is no longer kept: a preview ends after a day, or when one of the "
+            "project's videos is erased. Choose its files again."
+        )
     return get_visible(db, ImportRow, import_id, admin)
 
 

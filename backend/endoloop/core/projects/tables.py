@@ -8,7 +8,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.kit.db import Base, reference
 from endoloop.kit.revisions import RevisedRow
 from endoloop.methods.strategies.registry import StrategyName
-from endoloop.methods.verdicts import FindingKind as FindingKind
+from endoloop.methods.verdicts import FindingKind
 
 ProjectKind = Literal["surgical", "capsule"]
 PhaseKind = Literal["phase", "no_phase", "out_of_body"]

@@ -29,13 +29,13 @@ def request(
 ) -> None:
     """List the chunks that the video still lacks as work for this job and its assistants."""
     db.lock(video)
-    if db.storage.path(keys.features(video.id, version)).exists():
+    if db.storage.exists(keys.features(video.id, version)):
         return
     listed = {
         row.number: row for row in db.scalars(select(ChunkRow).where(of([video.id], version)))
     }
     for number, key in enumerate(keys_of(db, video, version)):
-        if number in listed or not db.storage.path(key).exists():
+        if number in listed or not db.storage.exists(key):
             row = listed.get(number) or ChunkRow(video_id=video.id, version=version, number=number)
             row.tuned_encoder, row.wanted_by_id = tuned_encoder, job_id
             db.add(row)

@@ -54,8 +54,8 @@ def begin_upload(storage: Storage, user: UserRow, size: int, filename: str | Non
     require_bytes(size, filename or "The file")
     storage.require_space(size)
     upload_id = uuid4().hex
-    with storage.writing(f"{keys.upload(user.id, upload_id)}.info") as draft:
-        draft.write_text(json.dumps({"size": size, "filename": filename}))
+    description = json.dumps({"size": size, "filename": filename})
+    storage.write_bytes(keys.upload_description(user.id, upload_id), description.encode())
     storage.path(keys.upload(user.id, upload_id)).touch()
     return upload_id
 

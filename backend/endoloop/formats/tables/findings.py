@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from endoloop.formats.problems import Problem, RowError, refuse
-from endoloop.formats.spelling import letters, storable, tidy
+from endoloop.formats.spelling import storable, tidy
 from endoloop.formats.tables.cells import read_frame
 from endoloop.formats.tables.columns import TITLES
 from endoloop.formats.tables.headers import Layout, Row, Table, read_table
@@ -25,8 +25,6 @@ FINDINGS = Layout(
     [COLUMNS],
 )
 
-_NO_LESIONS = {"ampullaofvater", "ileocecalvalve", "pylorus", "reducedmucosalview"}
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -39,16 +37,6 @@ class Finding:
     line: int
     category: str | None = None  # Kvasir-Capsule's: Anatomy or Luminal
     source: str | None = None
-
-    @property
-    def is_abnormal(self) -> bool:
-        """A row may also vouch for a range, or a whole study, by calling it normal."""
-        return letters(self.finding) not in {"normal", "normalcleanmucosa"}
-
-    @property
-    def is_lesion(self) -> bool:
-        """Kvasir-Capsule also lists landmarks and poor views, which are not."""
-        return self.is_abnormal and letters(self.finding) not in _NO_LESIONS
 
     def check_within(self, frames: int, name: str) -> None:
         """`frames` is the length of the study, and `name` what messages call the table."""

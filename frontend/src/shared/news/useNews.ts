@@ -49,6 +49,8 @@ export function useNewsChannel(projectId: number) {
     },
     enabled: !useSignInExpired(),
     refetchInterval: EVERY_MS,
+    // Else a tab that comes to the front would first show pictures that have been withdrawn.
+    refetchIntervalInBackground: true,
     retry: false,
     gcTime: 0,
     select: ({ masks, reply, isShutOut }): Heard => ({ masks, workers: reply.workers, isShutOut }),

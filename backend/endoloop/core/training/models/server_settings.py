@@ -60,9 +60,9 @@ def _within_reach(storage: Storage, encoder: str) -> str:
     for name in ENCODER_FILES:
         with (folder / name).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    key = f"{keys.ENCODERS}/{digest.hexdigest()[:12]}/{folder.name}"
+    key = keys.encoder_copy(digest.hexdigest()[:12], folder.name)
     for name in ENCODER_FILES:
-        if not storage.path(f"{key}/{name}").exists():
+        if not storage.exists(f"{key}/{name}"):
             with storage.writing(f"{key}/{name}") as draft:
                 shutil.copyfile(folder / name, draft)
     return key

@@ -80,7 +80,7 @@ export function ImportPreview({ draft, onClose }: Props) {
         bottom={0}
         style={{ zIndex: 10 }}
       >
-        <Refusal error={applying.error} />
+        <Refusal error={applying.error ?? (query.isRefetchError ? query.error : null)} />
         <Group wrap="nowrap" gap="xs">
           <Text
             role="status"

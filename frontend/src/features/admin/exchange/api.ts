@@ -4,6 +4,7 @@ import { api, unwrap } from "@/api/client";
 import { multipart } from "@/api/multipart";
 import type { operations } from "@/api/schema.gen";
 import type { ImportChoices } from "@/shared/kinds";
+import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 
 export type ExportRequest = operations["export_labels"]["parameters"]["query"];
@@ -36,6 +37,8 @@ export function usePreview(importId: number, choices: ImportChoices) {
     queryFn: () =>
       unwrap(api.POST("/api/v1/imports/{import_id}/preview", { params, body: choices })),
     placeholderData: keepPreviousData,
+    // What it would replace, and which videos can take labels, change while it is open.
+    meta: { news: ANY_CHANGE },
     gcTime: 0,
   });
 }

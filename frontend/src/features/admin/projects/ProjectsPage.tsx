@@ -1,5 +1,6 @@
 import { Button, Card, Group, SimpleGrid, Text, ThemeIcon } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
@@ -8,13 +9,12 @@ import { plural } from "@/shared/format";
 import { useKinds } from "@/shared/kinds";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Page } from "@/shared/ui/Page";
+import { projectsQuery } from "@/shared/project";
 import { useIsAdmin } from "@/shared/session";
-
-import { useProjects } from "./api";
 
 export function ProjectsPage() {
   const admin = useIsAdmin();
-  const query = useProjects();
+  const query = useQuery(projectsQuery);
   const create = admin && (
     <Button component={Link} to="/projects/new" leftSection={<IconPlus size={16} />}>
       New project

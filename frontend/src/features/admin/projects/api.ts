@@ -1,11 +1,7 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { inProject, projectsQuery } from "@/shared/project";
-
-export function useProjects() {
-  return useQuery(projectsQuery);
-}
+import { inProject } from "@/shared/project";
 
 export function useCreateProject() {
   return useMutation({

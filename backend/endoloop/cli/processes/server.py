@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 import uvicorn
 
 from endoloop.app import create_app
-from endoloop.cli.lifetime import stopped_by_signals, watch
+from endoloop.cli.processes.lifetime import stopped_by_signals, watch
 from endoloop.core.jobs.tables import QUEUES
 from endoloop.core.training.models import server_settings
 from endoloop.kit.db import Installation

@@ -43,7 +43,7 @@ def worker(
 
 
 def _work(installation: "Installation", queues: Sequence["Queue"]) -> None:
-    from endoloop.cli.lifetime import stopped_by_signals, watch
+    from endoloop.cli.processes.lifetime import stopped_by_signals, watch
     from endoloop.kit.logs import configure_logs
     from endoloop.kit.migrate import require_same_release
     from endoloop_worker.runtime.worker import running_workers

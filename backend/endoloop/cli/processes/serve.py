@@ -16,7 +16,7 @@ def serve(
     worker: Annotated[bool, typer.Option(help="Run a worker too.")] = True,
 ) -> None:
     """Run the API, the web interface and a worker."""
-    from endoloop.cli.server import running_server
+    from endoloop.cli.processes.server import running_server
     from endoloop.core.accounts.service import invite_first_admin
 
     settings = load_settings(data_dir=data_dir, encoder=encoder)
@@ -36,7 +36,7 @@ def demo(
     encoder: EncoderName = None,
 ) -> None:
     """Serve two sample projects, made from generated footage by the real pipeline."""
-    from endoloop.cli.server import running_server
+    from endoloop.cli.processes.server import running_server
     from endoloop.demo.setup import set_up_demo
 
     # A hospital's settings may be in the environment; sample accounts must never land there.

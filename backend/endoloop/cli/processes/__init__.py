@@ -1,0 +1,1 @@
+"""The commands that keep running: the server, its workers and the demo."""
