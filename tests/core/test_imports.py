@@ -1,5 +1,5 @@
 import pytest
-from sqlalchemy import text
+from sqlalchemy import delete
 
 from endoloop.core.exchange import imports
 from endoloop.core.exchange.schemas import ImportChoices
@@ -46,8 +46,8 @@ def test_a_preview_does_not_wait_for_a_writer(admin, installation, surgical, dra
 @pytest.mark.both_databases
 def test_a_draft_that_is_deleted_after_its_planning_is_refused(installation, draft):
     with installation.transaction() as db:
-        row = db.query(ImportRow).one()
+        row = db.get(ImportRow, int(draft.removeprefix("/imports/")))
         plan = imports.plan(db, row, ImportChoices())
-        db.execute(text("DELETE FROM imports"))
+        db.connection().execute(delete(ImportRow).filter_by(id=row.id))
         with pytest.raises(NotFoundError, match="deleted meanwhile"):
             imports.apply(db, row, plan, by=None)

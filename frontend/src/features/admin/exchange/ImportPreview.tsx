@@ -1,4 +1,4 @@
-import { Button, Group, Paper, Text } from "@mantine/core";
+import { Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useEffect, useEffectEvent, useState } from "react";
 
@@ -72,6 +72,9 @@ export function ImportPreview({ draft, onClose }: Props) {
         }}
       </Loaded>
       <Paper
+        component={Stack}
+        gap="xs"
+        display="flex"
         withBorder
         shadow="md"
         p="sm"
@@ -89,7 +92,7 @@ export function ImportPreview({ draft, onClose }: Props) {
             miw={0}
             c={obstacles.length ? "yellow" : undefined}
           >
-            {query.data && (obstacles[0] ?? `Ready: ${extent(labels, effects.length)}.`)}
+            {query.isSuccess && (obstacles[0] ?? `Ready: ${extent(labels, effects.length)}.`)}
           </Text>
           <Button
             variant="default"
