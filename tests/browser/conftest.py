@@ -19,7 +19,11 @@ addEventListener("securitypolicyviolation", (event) => reportViolation(
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = os.environ.get("ENDOLOOP_TEST_CHROMIUM") or shutil.which("chromium")
+    chromium = (
+        os.environ.get("ENDOLOOP_TEST_CHROMIUM")
+        or shutil.which("chromium-headless-shell")  # It builds no browser window around each page.
+        or shutil.which("chromium")
+    )
     if not chromium:
         pytest.skip("needs a browser: install chromium, or set ENDOLOOP_TEST_CHROMIUM")
     if not (FRONTEND / "index.html").exists():
