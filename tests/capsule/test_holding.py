@@ -50,6 +50,9 @@ def test_only_the_holder_writes_until_another_takes_over(
     physician.add_finding(video, 3)
     assert holder() == physician.user["id"]
 
+    unasked = colleague.refusal("POST", f"{path}/takeover?only_if_free=true")
+    assert unasked == (409, f"{physician.user['name']} has just taken this study.")
+
     changing_hands = {"take_study", "assign_study", "amend_report"}
     writes = [
         (method, route.removeprefix("/api/v1").format(video_id=video["id"], key=uuid4()))

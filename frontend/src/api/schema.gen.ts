@@ -6226,7 +6226,9 @@ export interface operations {
     };
     take_study: {
         parameters: {
-            query?: never;
+            query?: {
+                only_if_free?: boolean;
+            };
             header?: never;
             path: {
                 video_id: number;

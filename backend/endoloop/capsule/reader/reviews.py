@@ -63,10 +63,12 @@ def _open(db: Transaction, video: VideoRow) -> ReviewRow:
     return review
 
 
-def take(db: Transaction, video: VideoRow, by: UserRow) -> UserRow | None:
+def take(db: Transaction, video: VideoRow, by: UserRow, *, only_if_free: bool) -> UserRow | None:
     """Returns who held it."""
     review = _open(db, video)
     holder = holder_of(video, review)
+    if only_if_free and holder and holder.id != by.id:
+        raise ConflictError(f"{holder.name} has just taken this study.")
     hand_to(db, review, by)
     return holder
 

@@ -58,9 +58,11 @@ def get_reading(study: VisibleStudy, reading_id: Id, db: Db) -> Reading:
 
 
 @router.post("/studies/{video_id}/takeover", status_code=204, dependencies=[recorded("take_study")])
-def take_study(study: VisibleStudy, physician: Physician, db: Db) -> None:
+def take_study(
+    study: VisibleStudy, physician: Physician, db: Db, only_if_free: bool = False
+) -> None:
     """Become the review's holder, whoever has it. All work is kept."""
-    former = reviews.take(db, study, by=physician)
+    former = reviews.take(db, study, by=physician, only_if_free=only_if_free)
     if former and former.id != physician.id:
         audit.note(db, detail=f"from {former.name}")
 

@@ -122,7 +122,7 @@ def signed_file(
             f"Version {version} is withheld: its pictures show what has since been masked. "
             "A physician can amend the report and sign it again, with masked pictures."
         )
-    return db.storage.path(keys.report(video.id, version, file_format)).read_bytes()
+    return db.storage.read_bytes(keys.report(video.id, version, file_format))
 
 
 def _vouch_for_the_rest(db: Transaction, review: ReviewRow, *, wholly_normal: bool) -> None:

@@ -28,7 +28,7 @@ def save(db: Transaction, video: VideoRow, model: ModelRow, predictions: Predict
 
 
 def exist(db: Transaction, video: VideoRow, model: ModelRow) -> bool:
-    return db.storage.path(keys.prediction(video.id, model.id)).exists()
+    return db.storage.exists(keys.prediction(video.id, model.id))
 
 
 def load(db: Transaction, video: VideoRow, model: ModelRow | None) -> Predictions | None:

@@ -19,7 +19,7 @@ interface Props {
 /** Makes the user the review's holder, and asks first if it has one. */
 export function TakeOver({ videoId, holder, refetch }: Props) {
   const take = useMutation({
-    mutationFn: () => takeOver(videoId),
+    mutationFn: () => takeOver(videoId, !holder),
     onError: notifyRefusal,
     onSettled: () => refetch(),
   });

@@ -23,8 +23,10 @@ export function useReading(videoId: number, readingId: number) {
 export const fetchReview = (videoId: number) =>
   unwrap(api.GET("/api/v1/studies/{video_id}/review", ofStudy(videoId))) as Promise<Review>;
 
-export const takeOver = (videoId: number) =>
-  unwrap(api.POST("/api/v1/studies/{video_id}/takeover", ofStudy(videoId)));
+export const takeOver = (videoId: number, only_if_free: boolean) => {
+  const params = { path: { video_id: videoId }, query: { only_if_free } };
+  return unwrap(api.POST("/api/v1/studies/{video_id}/takeover", { params }));
+};
 
 export function moveReview(videoId: number, readingId: number) {
   const body: Schemas["ReviewTarget"] = { reading_id: readingId };
