@@ -1,4 +1,4 @@
-import { useWindowEvent } from "@mantine/hooks";
+import { useEffectEvent, useLayoutEffect } from "react";
 import { flushSync } from "react-dom";
 
 /** What each key presses when it has the focus. */
@@ -29,7 +29,7 @@ export function useKeys(
   actions: Record<string, (() => void) | undefined>,
   { repeats = false } = {},
 ): void {
-  useWindowEvent("keydown", (event) => {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
     const key = event.key?.toLowerCase();
     const action = (event.shiftKey && actions[`shift+${key}`]) || actions[key];
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
@@ -39,6 +39,11 @@ export function useKeys(
     // Rendering at once means that the next press can never act on the clip just answered.
     if (repeats || !event.repeat) flushSync(action);
   });
+  // Before the screen is painted, or a key pressed as it appears would be lost.
+  useLayoutEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
 }
 
 function isForFocused(key: string): boolean {
