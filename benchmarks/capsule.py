@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from endoloop.cli.options import load_settings
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
+from endoloop.methods.encoders import RESNET_50
 from endoloop_worker.capsule import loop
 from endoloop_worker.capsule.architecture import Aggregation, Architecture, Edges, Readout
-from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.training import TrainingSettings
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.simulation.capsule import measure, segment_folder
 from endoloop_worker.simulation.capsule_studies import open_study_folder
 
@@ -73,7 +74,9 @@ def main(
     encoder: EncoderOption = None,
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
-    network = CapsuleEncoder.load(encoder or DEFAULT_ENCODER, load_settings().precision)
+    network = Encoder(
+        DEFAULT_SPEC.but(name=encoder or RESNET_50, precision=load_settings().precision)
+    )
     training, testing = (
         list(segment_folder(open_study_folder(each), network, cache_dir)) for each in (train, test)
     )

@@ -29,9 +29,10 @@ from endoloop.demo.footage.study import write_study
 from endoloop.kit import keys
 from endoloop.kit.db import Installation
 from endoloop.media.pictures import Picture, decode_picture, encode_picture
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.verdicts import resolve
 from endoloop_worker.capsule import loop
-from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.encoders.encoder import Encoder
 
@@ -81,8 +82,8 @@ def main(folder: Path, frames: int = 4000, runs: int = 3) -> None:
     sources = sorted(folder.rglob("*.jpg"))
     with installation_with(PROJECT) as installation, installation.storage.scratch() as scratch:
         settings, storage = installation.settings, installation.storage
-        whole = Encoder.load(settings.encoder, settings.precision)
-        own = CapsuleEncoder.load(settings.encoder, settings.precision)
+        whole = Encoder(EncoderSpec(name=settings.encoder, precision=settings.precision))
+        own = Encoder(DEFAULT_SPEC.but(name=settings.encoder, precision=settings.precision))
         train_a_model(installation, scratch / "generated")
         (study := scratch / "study").mkdir()
         for number, source in enumerate(islice(cycle(sources), frames)):

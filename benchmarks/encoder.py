@@ -14,12 +14,13 @@ from baselines import PlainEncoder, encode_tuned
 from timing import interleaved
 
 from endoloop.cli.output import print_result
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
+from endoloop.methods.encoders import RESNET_50, EncoderSpec
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import batch_size
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 
 
-def main(video: Path, encoder: str = DEFAULT_ENCODER, runs: int = 5) -> None:
+def main(video: Path, encoder: str = RESNET_50, runs: int = 5) -> None:
     plain = PlainEncoder(encoder)
     samples = plain.read_samples(video)
     pictures = [samples[index % len(samples)] for index in range(8 * batch_size())]
@@ -34,7 +35,7 @@ def main(video: Path, encoder: str = DEFAULT_ENCODER, runs: int = 5) -> None:
     results: dict[str, dict[str, float]] = {"plain": {}}
     for precision in native_precisions(best_device()):
         start = perf_counter()
-        tuned = Encoder.load(encoder, precision=precision)
+        tuned = Encoder(EncoderSpec(name=encoder, precision=precision))
         tuned.encode(pictures[:1])
         start_up_s = perf_counter() - start
         features = torch.tensor(encode_tuned(tuned, pictures)).float()

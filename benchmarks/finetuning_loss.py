@@ -17,9 +17,10 @@ from endoloop.cli.simulate.folders import training_labels
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
 from endoloop.kit.progress import ignore_progress
 from endoloop.methods import UNKNOWN
-from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop.methods.encoders import RESNET_50
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import capsule_recipe
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.simulation.cache import cached_stills
 from endoloop_worker.simulation.capsule import with_stills
@@ -61,7 +62,7 @@ def main(
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
     """A short run of each kind, at full rates, on the first operation and on all the studies."""
-    encoder = encoder or DEFAULT_ENCODER
+    encoder = encoder or RESNET_50
     print("| | Steps | Loss before | After | Seconds |\n" + "|---" * 5 + "|")
 
     video, rows = next(iter(training_labels(operations).items()))
@@ -76,7 +77,9 @@ def main(
         "Operations", surgical_recipe(encoder, answers, len(known.names), CLIP_LENGTH, schedule)
     )
 
-    labelled = with_stills(open_study_folder(studies), CapsuleEncoder.load(encoder), cache_dir)
+    labelled = with_stills(
+        open_study_folder(studies), Encoder(DEFAULT_SPEC.but(name=encoder)), cache_dir
+    )
     print_learning("Capsule studies", capsule_recipe(encoder, labelled, Schedule(most_steps=steps)))
     print_machine()
 

@@ -14,7 +14,8 @@ from timing import interleaved
 from endoloop.media.ingest import PLAYABLE, STILLS, ingest
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
+from endoloop.methods.encoders import RESNET_50, EncoderSpec
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 
 SAMPLE_RATE, BATCH = 1, 8
@@ -46,8 +47,8 @@ def measure(video: Path, encoder: Encoder, runs: int, out: Path) -> str:
     return f"| {video.name} | {times} | {ratio:.2f} | {megabytes:.1f} MB |"
 
 
-def main(videos: list[Path], encoder: str = DEFAULT_ENCODER, runs: int = 5) -> None:
-    loaded = Encoder.load(encoder)
+def main(videos: list[Path], encoder: str = RESNET_50, runs: int = 5) -> None:
+    loaded = Encoder(EncoderSpec(name=encoder))
     print("| Video | Decoding alone | Encoder alone | Ingest | Encoding stills | Ratio | Copy |")
     print("|---" * 7 + "|")
     for video in videos:

@@ -13,8 +13,8 @@ import typer
 from endoloop.cli.simulate.folders import encode_videos, training_labels
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
 from endoloop.methods import UNKNOWN
+from endoloop.methods.encoders import RESNET_50
 from endoloop.methods.metrics.phases import score_video
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
 from endoloop_worker.simulation.phases import Simulation, Truth, Videos
 from endoloop_worker.simulation.project import Plan
 
@@ -71,7 +71,7 @@ def main(
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
     labels = training_labels(folder)
-    videos = encode_videos(encoder or DEFAULT_ENCODER, labels, sample_fps, cache_dir)
+    videos = encode_videos(encoder or RESNET_50, labels, sample_fps, cache_dir)
     truth = Truth.read(labels, lambda video: videos[video][0])
     answers = answers_each * (len(truth.phases) - 1)
     print("|", " | ".join(HEADINGS), "|\n" + "|---" * len(HEADINGS) + "|")

@@ -20,7 +20,8 @@ from timing import interleaved
 
 from endoloop.cli.output import print_result
 from endoloop.media.ingest import STILLS, ingest
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
+from endoloop.methods.encoders import RESNET_50, EncoderSpec
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.surgical.predictor import PhasePredictor, train_predictor
@@ -42,7 +43,7 @@ def briefly_trained() -> PhasePredictor:
 
 @app.command()
 def new(video: Path, runs: int = 3) -> None:
-    plain, predictor = PlainEncoder(DEFAULT_ENCODER), briefly_trained()
+    plain, predictor = PlainEncoder(RESNET_50), briefly_trained()
 
     def the_papers_way(clips: int | None = None) -> None:
         pictures = plain.read_samples(video)
@@ -67,7 +68,7 @@ def new(video: Path, runs: int = 3) -> None:
 
     contenders: dict[str, Callable[[], object]] = {"each_frame_once": plain_but_each_frame_once}
     for precision in native_precisions(best_device()):
-        encoder = Encoder.load(DEFAULT_ENCODER, precision=precision)
+        encoder = Encoder(EncoderSpec(name=RESNET_50, precision=precision))
         contenders[precision] = partial(as_the_service_does, encoder)
     the_papers_way(clips=2)
     for warm_up in contenders.values():
@@ -79,7 +80,7 @@ def new(video: Path, runs: int = 3) -> None:
 
 @app.command()
 def cached(video: Path, operations: int = OPERATIONS, runs: int = 3) -> None:
-    plain, network = PlainEncoder(DEFAULT_ENCODER), briefly_trained().network
+    plain, network = PlainEncoder(RESNET_50), briefly_trained().network
     pictures = plain.read_samples(video)
 
     def encode(samples: list[int]) -> torch.Tensor:

@@ -13,7 +13,8 @@ from safetensors.torch import save_file
 
 from endoloop_worker.capsule import loop
 from endoloop_worker.capsule.architecture import Architecture
-from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.simulation.capsule_studies import open_study_folder
 
 HEADER = "study,start_frame,end_frame,finding\n"
@@ -193,6 +194,6 @@ def test_the_vgg_preset_sees_the_whole_4096_wide_layer(simulate, trained, tmp_pa
 
 def test_a_thorough_run_reads_with_a_new_encoder(simulate, tmp_path):
     assert simulate("--thorough", "--max-steps=2").json["auc"] == 1
-    version = CapsuleEncoder.load(str(tmp_path / "out/encoder")).version
+    version = Encoder(DEFAULT_SPEC.but(name=str(tmp_path / "out/encoder"))).version
     encoded = {each.name: len(list(each.iterdir())) for each in (tmp_path / "cache-dir").iterdir()}
     assert (encoded.pop(version), encoded.pop("stills"), *encoded.values()) == (4, 2, 2)

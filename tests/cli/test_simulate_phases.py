@@ -10,6 +10,7 @@ from endoloop.formats.cholec80.folders import read_phase_file
 from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
 from endoloop.kit.errors import InputError
 from endoloop.methods import UNKNOWN
+from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.hardware import best_device, choose_precision
 from endoloop_worker.simulation import phases as simulation
@@ -115,7 +116,7 @@ def test_bad_input_is_named(simulate, tmp_path, path, content, message):
 def test_a_thorough_run_predicts_with_a_new_encoder(simulate, tmp_path):
     result = simulate("--strategy", "even", "--answers", 20, "--thorough", "--max-steps", 2).json
     assert result["online"]["accuracy"] > 0.9
-    version = Encoder.load(str(tmp_path / "out/encoder")).version
+    version = Encoder(EncoderSpec(name=str(tmp_path / "out/encoder"))).version
     encoded = {each.name: len(list(each.iterdir())) for each in (tmp_path / "cache").iterdir()}
     assert (encoded.pop(version), encoded.pop("stills"), *encoded.values()) == (3, 3, 2)
 

@@ -9,18 +9,19 @@ from endoloop.kit.errors import EndoloopError, InputError
 from endoloop.media.ingest import STILLS, ingest
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
+from endoloop.methods.encoders import RESNET_50, EncoderSpec
 from endoloop_worker.encoders import weights
-from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.simulation.cache import cached_features
 from tests.support.footage import numbered_pictures, write_frames, write_video
-from tests.support.tiny_encoder import write_tiny_encoder
+from tests.support.tiny_encoder import write_tiny_encoder, write_tiny_vit
 
 
 @pytest.fixture(scope="module")
 def encoder(tiny_encoder):
-    return Encoder.load(str(tiny_encoder))
+    return Encoder(EncoderSpec(name=str(tiny_encoder)))
 
 
 def cosines(first, second):
@@ -39,11 +40,26 @@ def test_the_whole_picture_counts_and_its_batch_does_not(encoder):
 
 def test_the_version_follows_weights_and_precision_not_the_folder(encoder, tmp_path):
     copy = str(write_tiny_encoder(tmp_path / "copy"))
-    assert Encoder.load(copy).version == encoder.version
-    assert Encoder.load(str(write_tiny_encoder(tmp_path, seed=1))).version != encoder.version
-    versions = {Encoder.load(copy, precision=each).version for each in ("float32", "bfloat16")}
+    assert Encoder(EncoderSpec(name=copy)).version == encoder.version
+    assert (
+        Encoder(EncoderSpec(name=str(write_tiny_encoder(tmp_path, seed=1)))).version
+        != encoder.version
+    )
+    versions = {
+        Encoder(EncoderSpec(name=copy, precision=each)).version for each in ("float32", "bfloat16")
+    }
     assert len(versions) == 2
     assert encoder.version in versions
+
+
+@pytest.mark.parametrize("layer", [None, 3])
+def test_a_vit_sees_each_picture_in_its_own_shape(tmp_path, layer):
+    encoder = Encoder(EncoderSpec(name=str(write_tiny_vit(tmp_path)), patches=252, layer=layer))
+    wide, square = np.zeros((1080, 1920, 3), np.uint8), np.full((50, 50, 3), 200, np.uint8)
+    assert encoder.output([wide]).patches.shape == (1, 12, 21, 32)
+    assert encoder.output([square]).patches.shape == (1, 16, 15, 32)
+    apart = np.concatenate([encoder.encode([each]) for each in (wide, square, wide)])
+    np.testing.assert_array_equal(encoder.encode([wide, square, wide]), apart)
 
 
 def test_missing_weights_are_never_made_up(tmp_path):
@@ -51,19 +67,19 @@ def test_missing_weights_are_never_made_up(tmp_path):
     partial = {name: each.clone() for name, each in load_file(file).items() if "layer2" not in name}
     save_file(partial, file)
     with pytest.raises(InputError, match="not a usable timm model"):
-        Encoder.load(str(tmp_path))
+        Encoder(EncoderSpec(name=str(tmp_path)))
     file.write_text("cut short")
     with pytest.raises(InputError, match="not a usable timm model"):
-        Encoder.load(str(tmp_path))
+        Encoder(EncoderSpec(name=str(tmp_path)))
     file.unlink()
     with pytest.raises(InputError, match=r"lacks model\.safetensors"):
-        Encoder.load(str(tmp_path))
+        Encoder(EncoderSpec(name=str(tmp_path)))
 
 
 @pytest.mark.parametrize("name", ["resnet5O", "resnet50.nothing", "/no/such/folder"])
 def test_an_unknown_encoder_is_named(name):
     with pytest.raises(InputError, match="neither a folder nor"):
-        Encoder.load(name)
+        Encoder(EncoderSpec(name=name))
 
 
 @pytest.fixture
@@ -78,7 +94,7 @@ def test_without_the_hub_the_message_says_what_to_do(cut_off_hub, monkeypatch):
     cut_off_hub()
     monkeypatch.setattr(weights, "try_to_load_from_cache", lambda *_: None)
     with pytest.raises(EndoloopError, match=r"timm/resnet50.*ENDOLOOP_ENCODER or --encoder"):
-        Encoder.load(DEFAULT_ENCODER)
+        Encoder(EncoderSpec(name=RESNET_50))
 
 
 def test_features_are_cached_by_content_and_rate(encoder, tmp_path):
@@ -118,7 +134,7 @@ def test_stretches_of_a_pack_join_up_to_the_whole(encoder, tmp_path):
 
 
 def test_resnet50_gives_timms_own_features_on_real_frames(sample_data, tmp_path, cut_off_hub):
-    reference = weights.load_pretrained(DEFAULT_ENCODER).eval()
+    reference = weights.load_pretrained(RESNET_50).eval()
     cut_off_hub()  # The weights are cached by now, and must load without it.
     video = sample_data / "cholec80/videos/video04.mp4"
     ingest(video, tmp_path, sample_rate=0.005, playable=False)
@@ -129,6 +145,6 @@ def test_resnet50_gives_timms_own_features_on_real_frames(sample_data, tmp_path,
         maps = reference.forward_features(torch.tensor(batch).float().permute(0, 3, 1, 2))
     least_cosines = {"float32": 0.9999, "bfloat16": 0.99, "int8": 0.93}
     for precision in native_precisions(best_device()):
-        features = Encoder.load(DEFAULT_ENCODER, precision=precision).encode(pictures)
+        features = Encoder(EncoderSpec(name=RESNET_50, precision=precision)).encode(pictures)
         assert features.shape == (8, 2048)
         assert cosines(features, maps.mean((2, 3)).numpy()).min() > least_cosines[precision]

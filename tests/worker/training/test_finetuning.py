@@ -11,8 +11,9 @@ from endoloop.kit.errors import EndoloopError, InputError
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
 from endoloop.methods import UNKNOWN
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.workload import CLIPS_PER_STEP, surgical_steps
-from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import capsule_recipe, finetune_on_studies
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.surgical.finetuning import finetune_on_operations, surgical_recipe
@@ -22,6 +23,7 @@ from endoloop_worker.training.schedule import Schedule
 from endoloop_worker.training.stepping import Stepper
 
 CPU = torch.device("cpu")
+WHOLE = EncoderSpec(name="any")
 SHORT = Schedule(most_steps=6, clips_per_step=2, checkpoint_seconds=0)
 
 
@@ -52,9 +54,9 @@ def finetune(tiny_encoder, operations, tmp_path):
     return run
 
 
-def encode(folder, stills, kind=Encoder):
+def encode(folder, stills, spec=WHOLE):
     with Pack(stills) as pack:
-        return kind.load(str(folder)).encode([decode_picture(each) for each in pack])
+        return Encoder(spec.but(name=str(folder))).encode([decode_picture(each) for each in pack])
 
 
 def test_the_head_names_phases_from_the_written_encoder(
@@ -65,7 +67,10 @@ def test_the_head_names_phases_from_the_written_encoder(
     head = finetune_on_operations(
         str(tiny_encoder), operations, 3, 2, schedule, checkpoints=tmp_path, out=out
     )
-    assert Encoder.load(str(out)).version != Encoder.load(str(tiny_encoder)).version
+    assert (
+        Encoder(EncoderSpec(name=str(out))).version
+        != Encoder(EncoderSpec(name=str(tiny_encoder))).version
+    )
     config = json.loads((out / "config.json").read_text())
     assert config["pretrained_cfg"]["input_size"] == [3, 36, 36]  # as 250 is to 224
     named = score_clips(head, encode(out, operations[0].stills)).probabilities.argmax(1)
@@ -86,7 +91,7 @@ def test_capsule_training_moves_the_layers_in_use(tiny_encoder, studies, tmp_pat
     moved = {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])}
     later = {"layer3", "layer4"} if whole_network else set()
     assert moved == {"conv1", "bn1", "layer1", "layer2"} | later
-    features = [encode(folder, studies[0].stills, CapsuleEncoder) for folder in (tiny_encoder, out)]
+    features = [encode(folder, studies[0].stills, DEFAULT_SPEC) for folder in (tiny_encoder, out)]
     assert not np.array_equal(*features)
 
 
@@ -176,7 +181,7 @@ def test_a_network_of_one_size_is_trained_at_that_size(operations, studies, tmp_
     finetune_on_operations(folder, operations, 3, 2, schedule, checkpoints=tmp_path, out=out)
     assert encode(out, operations[0].stills).shape == (16, 12)
     finetune_on_studies(folder, studies, schedule, checkpoints=tmp_path, out=out)
-    assert len(encode(out, studies[0].stills, CapsuleEncoder)) == 200
+    assert len(encode(out, studies[0].stills, DEFAULT_SPEC)) == 200
 
 
 def test_labels_of_one_kind_are_refused(tiny_encoder, operations, studies):

@@ -2,105 +2,87 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, Self
+from itertools import groupby
+from typing import Any
 
 import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import fx, nn
+from torch import nn
 
-from endoloop.kit.errors import InputError
-from endoloop.kit.settings import Precision
-from endoloop.media.pictures import Size
-from endoloop_worker.encoders.blocking import block_steps, is_blocking_quicker
-from endoloop_worker.encoders.calibration import calibrate, calibration_pictures
-from endoloop_worker.encoders.fusion import can_fuse, fuse_steps
+from endoloop.media.pictures import Picture, Size
+from endoloop.methods.encoders import EncoderSpec
+from endoloop_worker.encoders.backbone import Backbone, choose_layer
+from endoloop_worker.encoders.calibration import Calibration
 from endoloop_worker.encoders.hardware import best_device, choose_precision
-from endoloop_worker.encoders.int8 import quantise_steps
-from endoloop_worker.encoders.sizes import input_size
-from endoloop_worker.encoders.steps import as_steps
+from endoloop_worker.encoders.poolings import Output, find_pooling
+from endoloop_worker.encoders.sizes import own_shape, patch_side
 from endoloop_worker.encoders.weights import load_pretrained
-
-DEFAULT_ENCODER = "resnet50.a1_in1k"
 
 
 class Encoder:
-    """The network's last layer before its classifier.
-
-    `version` names the weights, preprocessing and precision, and is safe as a file name.
-    """
-
-    # Part of the version: change it with the features, so that cached ones are made anew.
-    _RECIPE = "whole picture, area resize"
+    """`version` names the weights, preprocessing and precision, and is safe as a file name."""
 
     @torch.no_grad()
-    def __init__(self, timm_model: Any, precision: Precision = "auto") -> None:
-        timm_model.reset_classifier(0)
-        config = timm_model.pretrained_cfg
+    def __init__(self, spec: EncoderSpec, calibration: Calibration | None = None) -> None:
+        self.calibration, self._pooling = calibration or {}, find_pooling(spec.pooling)
+        model: Any = load_pretrained(spec.name).eval()
+        model.reset_classifier(0)
+        config = model.pretrained_cfg
         self._device = best_device()
-        precision = choose_precision(precision, self._device)
+        precision = choose_precision(spec.precision, self._device)
+        self.spec = spec.but(precision=precision)
         self._float_type = torch.bfloat16 if precision == "bfloat16" else torch.float32
-        self._size = self._input_size(timm_model.eval())
-        self._mean = torch.tensor(config["mean"], device=self._device)
-        self._deviation = torch.tensor(config["std"], device=self._device)
+        self._size = Size(*spec.size) if spec.size else self._pooling.size(model)
+        mean, std = spec.mean or config["mean"], spec.std or config["std"]
+        self._mean, self._std = (torch.tensor(each, device=self._device) for each in (mean, std))
+        layer = choose_layer(model, spec.layer, self._pooling.depth)
+        self._backbone = Backbone(model, layer)
+        self._networks: dict[Size, Backbone] = {}
 
-        preprocessing = (self._RECIPE, *map(tuple, (self._size, config["mean"], config["std"])))
-        digest = _digest(timm_model, repr(preprocessing))
-
-        self._network = as_steps(self._part_to_run(timm_model).eval(), self._device)
-        self._network.to(self._device, self._float_type, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        recipe: list[object] = [self._pooling.recipe, *map(tuple, (self._size, mean, std))]
+        if spec.patches or spec.layer:
+            recipe += [spec.patches, layer]
+        digest = _digest(model, repr(tuple(recipe)))
+        self.version = f"{config['architecture']}-{digest}-{precision}"
+        self._backbone.to(self._device)
         self.width: int = self.encode([np.zeros((1, 1, 3), np.uint8)]).shape[1]
-        if precision == "int8":
-            digest.update(self._quantise(config["architecture"]))
-        elif can_fuse(self._device, self._float_type):
-            (block_steps if is_blocking_quicker(self._float_type) else fuse_steps)(self._network)
-        self.version = f"{config['architecture']}-{digest.hexdigest()[:12]}-{precision}"
-
-    @classmethod
-    def load(cls, name: str, precision: Precision = "auto") -> Self:
-        """`name` is a timm model's, or a folder with its config.json and model.safetensors."""
-        return cls(load_pretrained(name), precision)
 
     @torch.inference_mode()
-    def encode(self, pictures: Sequence[NDArray[np.uint8]]) -> NDArray[np.float16]:
+    def encode(self, pictures: Sequence[Picture]) -> NDArray[np.float16]:
         """RGB pictures of any size, each (rows, columns, 3) -> (pictures, width)."""
         if not len(pictures):
             return np.empty((0, self.width), np.float16)
-        return self._features(pictures).to(torch.float16).cpu().numpy()
+        alike = (list(run) for _, run in groupby(pictures, self.size_for))
+        features = torch.cat([self._pooling.keep(self.output(each)) for each in alike])
+        return features.to(torch.float16).cpu().numpy()
 
-    def _quantise(self, architecture: str) -> bytes:
-        """Returns what was measured for it: a machine that disagrees gets another version."""
-        if not isinstance(self._network, fx.GraphModule):
-            raise InputError(
-                f"int8 is for networks built like a ResNet, and {architecture} is not. "
-                "Set ENDOLOOP_PRECISION to auto."
-            )
-        codes = calibrate(self._network, self._prepare(calibration_pictures(*self._size)))
-        quantise_steps(self._network, codes)
-        return b"".join(code.reach.numpy().tobytes() for code in codes.values())
-
-    def _input_size(self, timm_model: Any) -> Size:
-        return input_size(timm_model)
-
-    def _part_to_run(self, timm_model: nn.Module) -> nn.Module:
-        return timm_model
-
-    def _features(self, pictures: Sequence[NDArray[np.uint8]]) -> torch.Tensor:
-        features: torch.Tensor = self._network(self._prepare(pictures))
-        return features
-
-    def _prepare(self, pictures: Sequence[NDArray[np.uint8]]) -> torch.Tensor:
+    def size_for(self, picture: Picture) -> Size:
         """No crop: instruments enter from the edges, and a lesion may lie at the rim."""
-        resized = [cv2.resize(each, self._size, interpolation=cv2.INTER_AREA) for each in pictures]
+        if self.spec.patches is None:
+            return self._size
+        shape = Size(picture.shape[1], picture.shape[0])
+        return own_shape(shape, self.spec.patches, patch_side(self._backbone.model))
+
+    @torch.inference_mode()
+    def output(self, pictures: Sequence[Picture]) -> Output:
+        """Before pooling, for pictures of one shape."""
+        size = self.size_for(pictures[0])
+        if size not in self._networks:
+            self._networks[size] = self._backbone.at(size)
+        resized = [cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in pictures]
         batch = torch.from_numpy(np.stack(resized)).to(self._device)
-        normalised = (batch / 255 - self._mean) / self._deviation
-        return normalised.to(self._float_type).permute(0, 3, 1, 2)
+        normalised = ((batch / 255 - self._mean) / self._std).permute(0, 3, 1, 2)
+        mixed = self._float_type != torch.float32
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=mixed):
+            vector, patches = self._networks[size](normalised)
+        return Output(pictures, vector.float(), patches.float())
 
 
-def _digest(network: nn.Module, preprocessing: str) -> "hashlib._Hash":
+def _digest(network: nn.Module, preprocessing: str) -> str:
     digest = hashlib.sha256(preprocessing.encode())
     for name, tensor in sorted(network.state_dict().items()):
         digest.update(name.encode())
         digest.update(tensor.contiguous().numpy().data)
-    return digest
+    return digest.hexdigest()[:12]

@@ -24,7 +24,7 @@ from endoloop.methods import UNKNOWN
 from endoloop.methods.verdicts import resolve
 from endoloop_worker.capsule import judging, loop
 from endoloop_worker.capsule.architecture import Architecture
-from endoloop_worker.capsule.encoder import CapsuleEncoder
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import finetune_on_studies
 from endoloop_worker.capsule.loop import Study
 from endoloop_worker.capsule.network import SegmentClassifier
@@ -40,7 +40,7 @@ from endoloop_worker.jobs.training import (
 from endoloop_worker.runtime.job import RunningJob
 from endoloop_worker.training.examples import StudyStills
 
-ENCODER = CapsuleEncoder
+ENCODER = DEFAULT_SPEC
 
 
 def read_new_video(

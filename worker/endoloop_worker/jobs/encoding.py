@@ -11,6 +11,7 @@ from endoloop.core.videos.tables import ChunkRow
 from endoloop.kit import keys
 from endoloop.kit.progress import Progress
 from endoloop.media.ingest import STILLS
+from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.runtime.job import RunningJob
@@ -29,10 +30,11 @@ class Encoding:
 
 
 def load_encoding(
-    job: RunningJob, kind: type[Encoder], project_id: int, tuned_encoder: str | None
+    job: RunningJob, default: EncoderSpec, project_id: int, tuned_encoder: str | None
 ) -> Encoding:
     name = str(job.storage.path(tuned_encoder)) if tuned_encoder else job.settings.encoder
-    return Encoding(project_id, tuned_encoder, kind.load(name, job.settings.precision))
+    spec = default.but(name=name, precision=job.settings.precision)
+    return Encoding(project_id, tuned_encoder, Encoder(spec))
 
 
 def encode_chunk(job: RunningJob, encoding: Encoding, chunk: ChunkRow, report: Progress) -> None:

@@ -8,7 +8,7 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-from endoloop_worker.encoders.encoder import Encoder
+from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.jobs import capsule as capsule_loop
 from endoloop_worker.jobs import surgical as surgical_loop
 from endoloop_worker.jobs.features import Features
@@ -24,7 +24,7 @@ from endoloop_worker.runtime.job import RunningJob
 
 class Loop(Protocol):
     @property
-    def ENCODER(self) -> type[Encoder]: ...  # noqa: N802
+    def ENCODER(self) -> EncoderSpec: ...  # noqa: N802
 
     def read_new_video(
         self, job: RunningJob, video: VideoRow, model: ModelRow | None, features: Features

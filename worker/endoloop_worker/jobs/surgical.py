@@ -24,7 +24,6 @@ from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.queue.openings import ModelScores, queue_openings
 from endoloop.surgical.rounds.effort import count_effort
 from endoloop.surgical.rounds.service import training_phases
-from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.jobs import surgical_metrics
 from endoloop_worker.jobs.features import Features
 from endoloop_worker.jobs.training import (
@@ -35,12 +34,13 @@ from endoloop_worker.jobs.training import (
     TuningRun,
 )
 from endoloop_worker.runtime.job import RunningJob
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 from endoloop_worker.surgical.finetuning import finetune_on_operations
 from endoloop_worker.surgical.predictor import PhasePredictor, Prediction, train_predictor
 from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings
 from endoloop_worker.training.examples import OperationStills
 
-ENCODER = Encoder
+ENCODER = DEFAULT_SPEC
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from endoloop.cli.simulate.options import (
     check_max_steps,
     prepare_output,
 )
+from endoloop.methods.encoders import EncoderSpec
 
 _PAPER_ENCODER = "vgg19.tv_in1k"
 
@@ -69,10 +70,10 @@ def simulate_capsule(
 
     # Only now, so that a mistake in the input is reported before torch has loaded.
     from endoloop_worker.capsule.architecture import Architecture
-    from endoloop_worker.capsule.encoder import CapsuleEncoder
+    from endoloop_worker.capsule.encoder import DEFAULT_SPEC
     from endoloop_worker.capsule.finetuning import finetune_on_studies
     from endoloop_worker.capsule.training import TrainingSettings
-    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER, Encoder
+    from endoloop_worker.encoders.encoder import Encoder
     from endoloop_worker.simulation import capsule
     from endoloop_worker.training.schedule import Schedule
 
@@ -81,10 +82,10 @@ def simulate_capsule(
     )
     settings = TrainingSettings(seed, architecture)
     whole_network = preset == "vgg19"
-    encoder = encoder or (_PAPER_ENCODER if whole_network else DEFAULT_ENCODER)
-    load = Encoder.load if whole_network else CapsuleEncoder.load
-    precision = load_settings().precision
-    network = load(encoder, precision)
+    encoder = encoder or (_PAPER_ENCODER if whole_network else DEFAULT_SPEC.name)
+    spec = EncoderSpec(name=encoder) if whole_network else DEFAULT_SPEC
+    spec = spec.but(name=encoder, precision=load_settings().precision)
+    network = Encoder(spec)
     if whole_network:
         settings = replace(settings, fewest_features=network.width)
     if thorough:
@@ -100,7 +101,7 @@ def simulate_capsule(
                 report=report,
                 whole_network=whole_network,
             )
-        network = load(str(out / "encoder"), precision)
+        network = Encoder(spec.but(name=str(out / "encoder")))
     with progress_bar("Encoding, training and reading") as report:
         read = capsule.simulate_reading(
             training_studies, test_studies, network, cache_dir, settings, report

@@ -83,8 +83,9 @@ def encode_videos(name: str, videos: Iterable[Path], sample_rate: float, cache: 
     """Every encoding of a simulation is done here, so that all are of one precision."""
     from endoloop_worker.encoders.encoder import Encoder
     from endoloop_worker.simulation.cache import cached_features
+    from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 
-    encoder, encoded = Encoder.load(name, load_settings().precision), {}
+    encoder, encoded = Encoder(DEFAULT_SPEC.but(name=name, precision=load_settings().precision)), {}
     for video in videos:
         with progress_bar(f"Encoding {video.name}") as report:
             encoded[video] = cached_features(video, encoder, sample_rate, cache, report)

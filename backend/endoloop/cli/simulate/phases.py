@@ -94,12 +94,12 @@ def simulate_phases(
         raise InputError(f"--preset paper is a fixed protocol, so it takes no {given[0]}.")
     folders = Folders(train, test, out, sample_fps, cache_dir)
 
-    from endoloop_worker.encoders.encoder import DEFAULT_ENCODER
     from endoloop_worker.simulation.phases import Finetuning
     from endoloop_worker.simulation.project import Plan
+    from endoloop_worker.surgical.encoder import DEFAULT_SPEC
     from endoloop_worker.training.schedule import Schedule
 
-    encoder = encoder or DEFAULT_ENCODER
+    encoder = encoder or DEFAULT_SPEC.name
     finetuning = Finetuning(encoder, Schedule(seed, most_steps=max_steps), out, cache_dir)
     plan = Plan(
         strategy,
