@@ -1,6 +1,8 @@
+from types import SimpleNamespace
+
 import numpy as np
 
-from endoloop.methods.segments import Segmentation
+from endoloop.methods.segments import Segmentation, joined
 
 
 def ordered(boundaries, scores=None, activations=None, look_alikes=None):
@@ -33,3 +35,12 @@ def test_near_duplicates_come_last_and_use_up_no_look():
 def test_with_no_scores_the_order_is_that_of_time_and_every_segment_of_a_stall_shows():
     assert ordered([0, 3, 6]) == [0, 1, 2, 3, 4, 5]
     assert ordered([0, 3, 6], look_alikes=[0, 1, 5, 6]) == [0, 1, 3, 5, 2, 4]
+
+
+def test_frames_still_to_be_read_are_never_flagged_and_come_last():
+    part = Segmentation(np.array([0, 2]), np.arange(3), np.array([0.0]), np.array([0.0, 1]))
+    reading = joined([part, part]).padded_to(50)
+    assert reading.boundaries.tolist() == [0, 2, 4, 36, 50]
+    assert reading.flags(SimpleNamespace(threshold=0.0)).tolist() == [True, True, False, False]
+    order = reading.reading_order().tolist()
+    assert (order[:4], sorted(order)) == ([1, 3, 0, 2], list(range(50)))

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+Fold = Literal["patient", "lesion"]
+"""What is left out of a threshold, for sensitivity to be measured on it."""
 
 UNCALIBRATED_THRESHOLD = 0.5
 """Training balances the classes, so this favours neither."""
@@ -14,12 +18,16 @@ def flag_threshold(calibrated: float | None) -> float:
     return UNCALIBRATED_THRESHOLD if calibrated is None else calibrated
 
 
+def segments_touched(boundaries: NDArray[np.int64], start: int, end: int) -> slice:
+    first, last = np.searchsorted(boundaries, [start, end - 1], side="right") - 1
+    return slice(int(first), int(last) + 1)
+
+
 def finding_score(
     boundaries: NDArray[np.int64], scores: NDArray[np.floating], start: int, end: int
 ) -> float:
     """That of the likeliest segment that it touches: one flag is enough to be seen."""
-    first, last = np.searchsorted(boundaries, [start, end - 1], side="right") - 1
-    return float(scores[first : last + 1].max())
+    return float(scores[segments_touched(boundaries, start, end)].max())
 
 
 def threshold_for(sensitivity: float, finding_scores: Sequence[float]) -> float | None:

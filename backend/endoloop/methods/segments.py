@@ -16,6 +16,7 @@ NORMAL, ABNORMAL = 0, 1
 
 # Each frame of a segment is worth this share of the one before, which mostly showed the same.
 _WORTH_OF_NEXT_FRAME = 0.25
+_UNREAD_SEGMENT_FRAMES = 32
 
 
 class Calibrated(Protocol):
@@ -25,12 +26,23 @@ class Calibrated(Protocol):
 
 @dataclass(frozen=True)
 class Segmentation:
-    """How a study was cut and, once a model has read it, scored."""
+    """How a study was cut and scored: by a model, or by suspected blood."""
 
     boundaries: NDArray[np.int64]  # (segments + 1,)
     look_alikes: NDArray[np.int64]  # (runs + 1,) the boundaries of runs of near-duplicates
     scores: NDArray[np.floating] | None = None  # (segments,) from 0, normal, to 1, abnormal
     activations: NDArray[np.floating] | None = None  # (frames,) to compare within a segment
+
+    @property
+    def frames(self) -> int:
+        return int(self.boundaries[-1])
+
+    def padded_to(self, frames: int) -> "Segmentation":
+        """With the frames that are still to be read, which are never flagged and come last."""
+        rest = frames - self.frames
+        boundaries = np.append(np.arange(0, rest, _UNREAD_SEGMENT_FRAMES), rest)
+        scores = np.full(len(boundaries) - 1, -np.inf)
+        return joined([self, Segmentation(boundaries, np.arange(rest + 1), scores, np.zeros(rest))])
 
     def flags(self, model: Calibrated | None) -> NDArray[np.bool_]:
         if model is None or self.scores is None:
@@ -68,6 +80,18 @@ class Segmentation:
         segments = segment_of_frames(self.boundaries)
         activations = np.zeros(len(segments)) if self.activations is None else self.activations
         return np.lexsort((-activations, segments))
+
+
+def joined(parts: Sequence[Segmentation]) -> Segmentation:
+    """One for scored stretches of a study that follow each other."""
+    starts = np.cumsum([0, *(part.frames for part in parts)])
+    placed = list(zip(starts, parts, strict=False))
+    return Segmentation(
+        np.concatenate([*(start + part.boundaries[:-1] for start, part in placed), starts[-1:]]),
+        np.concatenate([*(start + part.look_alikes[:-1] for start, part in placed), starts[-1:]]),
+        np.concatenate([np.asarray(part.scores) for part in parts]),
+        np.concatenate([np.asarray(part.activations) for part in parts]),
+    )
 
 
 def segment_of_frames(boundaries: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -87,7 +87,7 @@ def undecided_flags(
 ) -> list[Range]:
     """The flagged segments where the physician marked neither a lesion nor the likeliest frame."""
     own = [each for each in verdicts if each.source == "reviewed"]
-    labels, edges = resolve(own, int(reading.boundaries[-1])), reading.boundaries.tolist()
+    labels, edges = resolve(own, reading.frames), reading.boundaries.tolist()
     decisive = labels.are("lesion") | (labels.come_from("reviewed") & (reading.ranks() == 1))
     undecided = flags & ~np.logical_or.reduceat(decisive, edges[:-1])
     return [(edges[place], edges[place + 1]) for place in np.flatnonzero(undecided)]

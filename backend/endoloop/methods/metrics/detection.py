@@ -38,16 +38,19 @@ class HitRate:
 
 
 def score_segments(
-    labels: NDArray[np.integer[Any]], scores: NDArray[np.floating[Any]], threshold: float
+    labels: NDArray[np.integer[Any]],
+    scores: NDArray[np.floating[Any]],
+    threshold: float | NDArray[np.float64],
 ) -> SegmentMetrics:
-    """A segment is flagged at or above `threshold`. Those of unknown label are left out."""
+    """A segment is flagged at or above its threshold. Those of unknown label are left out."""
+    flagged = scores >= threshold
     abnormal, normal = scores[labels == ABNORMAL], np.sort(scores[labels == NORMAL])
     # The AUC is the share of (abnormal, normal) pairs in the right order; a tie counts half.
     beaten = (normal.searchsorted(abnormal, "left") + normal.searchsorted(abnormal, "right")) / 2
     return SegmentMetrics(
         auc=_mean((beaten / len(normal)).tolist()) if len(normal) else None,
-        sensitivity=_mean((abnormal >= threshold).tolist()),
-        specificity=_mean((normal < threshold).tolist()),
+        sensitivity=_mean(flagged[labels == ABNORMAL].tolist()),
+        specificity=_mean((~flagged[labels == NORMAL]).tolist()),
         abnormal=len(abnormal),
         normal=len(normal),
     )
