@@ -54,7 +54,7 @@ WHO_MAY_CALL = {
         activate_model download_model download_encoder get_ribbons list_picked_clips
         draft_import preview_import apply_import undo_import list_imports list_export_formats
         export_labels search_audit export_audit list_audit_actions get_status get_metrics
-        preview_erasure preview_moves drop_draft
+        preview_erasure preview_moves drop_draft get_encoder change_encoder restore_encoder
     """,
 }
 NOT_WITH_A_TOKEN = {

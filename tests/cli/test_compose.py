@@ -154,7 +154,6 @@ def test_its_commands_process_a_video_and_log_no_patient_data(tmp_path, tiny_enc
 
         status = admin.get("/status")
         assert [each["queue"] for each in status["workers"]] == ["media", "model"]
-        assert status["precision"] != "auto"
         assert admin.http.get(f"/videos/{video['id']}/stills/0").is_success
         assert admin.refusal("GET", "/Mustermann?patient=Mustermann")[0] == 404
         assert admin.refusal("POST", "/session", {"username": "Mustermann", "password": "x"})

@@ -22,7 +22,8 @@ def connection(request, tmp_path):
             yield connection
 
 
-def test_phases_keep_their_colours_and_duplicates_their_originals(connection):
+@pytest.fixture
+def insert(connection):
     tables = sa.MetaData()
     tables.reflect(connection)
 
@@ -34,13 +35,17 @@ def test_phases_keep_their_colours_and_duplicates_their_originals(connection):
                 values.setdefault(column.name, [] if is_json else BLANKS[column.type.python_type])
         return connection.execute(table.insert().values(values)).inserted_primary_key[0]
 
+    return insert
+
+
+def test_phases_keep_their_colours_and_duplicates_their_originals(connection, insert):
     def add_video(name, code, repeats=None, is_duplicate=False):
         failure = repeats and f"{name}.mp4 repeats footage of {repeats}."
         job = insert("jobs", **own, kind="decode", failure=failure)
         details = {"name": name, "patient_code": code, "is_duplicate": is_duplicate}
         return insert("videos", **own, **details, job_id=job)
 
-    own = {"project_id": insert("projects")}
+    own = {"project_id": insert("projects", kind="surgical")}
     last = insert("phases", **own, kind="phase", position=2)
     insert("phases", **own, kind="phase", position=1, merged_into_id=last)
     insert("phases", **own, kind="phase", position=0)
@@ -66,3 +71,31 @@ def test_phases_keep_their_colours_and_duplicates_their_originals(connection):
         (None, "e.mp4 repeats footage of a video that has since been deleted or renamed."),
         (None, "kept.mp4 repeats footage of another video."),
     ]
+
+
+def test_projects_and_models_keep_the_encoders_that_the_installation_had(connection, insert):
+    copy = "encoders/0123456789ab/own"
+    served = {"encoder": copy, "precision": "auto", "reserve_bytes": 2**33}
+    insert("installation", id="a", server_settings=served, auto_precision="bfloat16")
+    own = {"project_id": insert("projects", name="a", kind="capsule")}
+    insert("projects", name="b", kind="surgical")
+    mounted = {"encoder": f"/mnt/data/{copy}", **own}
+    insert("models", **own, encoder="resnet18", encoder_version="resnet18-1-int8")
+    insert("models", **mounted, encoder_version="own-2-bfloat16")
+    for _ in range(2):
+        insert("models", **mounted, encoder_version="own-3-bfloat16", tuned_encoder="tuned/3")
+
+    upgrade(connection)
+    encoders = sa.Table("encoders", sa.MetaData(), autoload_with=connection)
+    rows = connection.execute(encoders.select().order_by("id")).all()
+    spec = {"name": copy, "precision": "bfloat16", "pooling": "colours-and-textures"}
+    stand_in = {"name": "resnet18", "precision": "float32", "known_as": "resnet18-1-int8"}
+    assert [(r.spec, r.weights, r.version, r.tuned_from_id, bool(r.chosen_at)) for r in rows] == [
+        (spec, copy, "own-2-bfloat16", None, True),
+        (spec | stand_in, None, "resnet18-1-int8", None, False),
+        (spec, "tuned/3", "own-3-bfloat16", 1, False),
+        (spec | {"pooling": "last-layer"}, copy, None, None, True),
+    ]
+    of_models = connection.scalars(sa.text("SELECT encoder_id FROM models ORDER BY id"))
+    assert of_models.all() == [2, 1, 3, 3]
+    assert connection.scalar(sa.text("SELECT server_reserve_bytes FROM installation")) == 2**33

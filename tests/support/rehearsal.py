@@ -162,6 +162,7 @@ class Rehearsal:
             "answer_clip": {"key": key, "phase_id": first, "seconds": 2, "sample": None},
             "apply_import": choices | {"fps": 25},
             "assign_study": {"assignee_id": None},
+            "change_encoder": {"name": "resnet18", "size": [64, 64], "layer": 2},
             "change_finding_type": {
                 "name": "New",
                 "kind": self.capsule["finding_types"][0]["kind"],

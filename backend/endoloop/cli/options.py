@@ -16,7 +16,10 @@ DataDir = Annotated[
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=1, max=65535)]
 EncoderName = Annotated[
-    str | None, typer.Option("--encoder", help="A timm model's name, or a folder of weights.")
+    str | None,
+    typer.Option(
+        "--encoder", help="For new projects: a timm name, or a folder or file of weights."
+    ),
 ]
 ProjectName = Annotated[str, typer.Argument(metavar="PROJECT", help="The project's name.")]
 

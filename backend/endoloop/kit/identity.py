@@ -3,17 +3,16 @@
 Rows name files by their ids, so with another's folder they would read and overwrite its footage.
 """
 
+from dataclasses import replace
 from importlib.metadata import version
-from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
 from sqlalchemy.orm import Mapped, mapped_column
 
 from endoloop.kit import keys
-from endoloop.kit.db import Base
+from endoloop.kit.db import Base, Installation
 from endoloop.kit.errors import EndoloopError
-from endoloop.kit.settings import Precision
 from endoloop.kit.storage import Storage
 
 RELEASE = version("endoloop")
@@ -26,10 +25,22 @@ class InstallationRow(Base):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     server_release: Mapped[str | None]
-    server_settings: Mapped[dict[str, Any]] = mapped_column(sa.JSON, default=dict)
-    """Those that workers follow."""
-    auto_precision: Mapped[Precision | None] = mapped_column(sa.String(32))
-    """What `auto` stands for here."""
+    server_reserve_bytes: Mapped[int | None] = mapped_column(sa.BigInteger)
+
+
+def introduce_server(installation: Installation) -> None:
+    reserve = installation.settings.reserve_bytes
+    own = sa.update(InstallationRow).values(server_release=RELEASE, server_reserve_bytes=reserve)
+    with installation.transaction() as db:
+        db.execute(own)
+
+
+def keep_servers_reserve(installation: Installation) -> None:
+    """For a worker, unless it has been given its own."""
+    with installation.transaction(read_only=True) as db:
+        reserve = db.scalar(sa.select(InstallationRow.server_reserve_bytes))
+    if reserve is not None and "reserve_bytes" not in installation.settings.model_fields_set:
+        installation.storage = replace(installation.storage, reserve_bytes=reserve)
 
 
 def pair_with_folder(connection: sa.Connection, storage: Storage) -> None:

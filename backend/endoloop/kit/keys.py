@@ -6,7 +6,6 @@ GPU_LOCKS = "gpu-locks"
 SCRATCH = "scratch"
 JOBS_SCRATCH = f"{SCRATCH}/jobs"
 UPLOADS = "uploads"
-ENCODERS = "encoders"
 
 
 def job_scratch(job_id: int, attempt: int) -> str:
@@ -19,10 +18,6 @@ def upload(user_id: int, upload_id: str) -> str:
 
 def upload_description(user_id: int, upload_id: str) -> str:
     return f"{upload(user_id, upload_id)}.info"
-
-
-def encoder_copy(digest: str, name: str) -> str:
-    return f"{ENCODERS}/{digest}/{name}"
 
 
 def video(video_id: int) -> str:
@@ -83,12 +78,25 @@ def weights(model_id: int) -> str:
     return f"models/{model_id}.safetensors"
 
 
-def tuned_encoders(project_id: int) -> str:
+def encoders(project_id: int) -> str:
     return f"projects/{project_id}/encoders"
 
 
 def tuned_encoder(project_id: int, round_number: int) -> str:
-    return f"{tuned_encoders(project_id)}/{round_number}"
+    return f"{encoders(project_id)}/{round_number}"
+
+
+def encoder_files(project_id: int, encoder_id: int) -> str:
+    return f"{encoders(project_id)}/id-{encoder_id}"
+
+
+def encoder_copy(project_id: int, encoder_id: int, suffix: str = "") -> str:
+    """A folder of weights or, with a suffix, a file."""
+    return f"{encoder_files(project_id, encoder_id)}/weights{suffix}"
+
+
+def calibration(project_id: int, encoder_id: int) -> str:
+    return f"{encoder_files(project_id, encoder_id)}/calibration.safetensors"
 
 
 def checkpoints(project_id: int) -> str:

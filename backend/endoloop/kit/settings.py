@@ -35,7 +35,8 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, AfterValidator(Path.resolve)] = Path("endoloop-data")
     database_url: Annotated[str, _url_of("postgresql", "postgres", "sqlite")] | None = None
     broker_url: Annotated[str, _url_of("redis", "rediss")] | None = None
-    encoder: str = "resnet50.a1_in1k"
+    encoder: str | None = None
+    """For new projects, as is `precision`."""
     precision: Precision = "auto"
     session_hours: PositiveFloat = 12
     clip_lease_s: PositiveFloat = 600

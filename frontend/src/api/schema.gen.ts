@@ -733,6 +733,47 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/encoder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Encoder */
+        get: operations["get_encoder"];
+        /**
+         * Change Encoder
+         * @description A worker tries it first. If it works, the next round uses it; no model changes.
+         */
+        put: operations["change_encoder"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/{model_id}/restoration": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Encoder
+         * @description Go back: the model becomes the active one, and its encoder the project's.
+         */
+        post: operations["restore_encoder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/models/{model_id}": {
         parameters: {
             query?: never;
@@ -2065,6 +2106,48 @@ export interface components {
             replaces: string | null;
         };
         /**
+         * Encoder
+         * @description Until a worker has loaded it, only what was asked for is known.
+         */
+        Encoder: {
+            /** Id */
+            id: number;
+            /** Label */
+            label: string;
+            /** Name */
+            name: string;
+            /** Architecture */
+            architecture: string | null;
+            /** Size */
+            size: number[] | null;
+            /**
+             * Patches
+             * @description Instead of a size: each picture's own shape.
+             */
+            patches: number | null;
+            /** Layer */
+            layer: number | null;
+            /** Mean */
+            mean: number[] | null;
+            /** Std */
+            std: number[] | null;
+            /**
+             * Precision
+             * @default auto
+             * @enum {string}
+             */
+            precision: "auto" | "float32" | "bfloat16" | "int8";
+            /** Is Fine Tuned */
+            is_fine_tuned: boolean;
+            /** Tuned From Id */
+            tuned_from_id: number | null;
+        };
+        /** EncoderTrial */
+        EncoderTrial: {
+            encoder: components["schemas"]["Encoder"];
+            job: components["schemas"]["Job"];
+        };
+        /**
          * Erasure
          * @description What a video's erasure touches, and what it does not.
          */
@@ -2096,6 +2179,11 @@ export interface components {
             quick_s: number | null;
             /** Thorough S */
             thorough_s: number | null;
+            /**
+             * Unencoded Videos
+             * @description That even a quick round has to encode first.
+             */
+            unencoded_videos: number;
         };
         /** Event */
         Event: {
@@ -2425,7 +2513,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder";
             /**
              * State
              * @enum {string}
@@ -2448,6 +2536,15 @@ export interface components {
             started_at: string | null;
             /** Finished At */
             finished_at: string | null;
+        };
+        /** KnownEncoder */
+        KnownEncoder: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /** Note */
+            note: string;
         };
         /** LabelledSpan */
         LabelledSpan: {
@@ -2605,6 +2702,7 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            encoder: components["schemas"]["Encoder"];
             /** Encoder Version */
             encoder_version: string;
             /**
@@ -2612,6 +2710,13 @@ export interface components {
              * @description Whether its encoder came from a thorough round.
              */
             is_fine_tuned: boolean;
+            /**
+             * Origin
+             * @description What an imported model says of itself.
+             */
+            origin: {
+                [key: string]: unknown;
+            } | null;
             /** Settings */
             settings: {
                 [key: string]: unknown;
@@ -2768,6 +2873,42 @@ export interface components {
              * @default 0
              */
             seconds?: number;
+        };
+        /**
+         * NewEncoder
+         * @description What is null follows from the network and from the kind of project.
+         */
+        NewEncoder: {
+            /**
+             * Name
+             * @description A timm or `hf-hub:` name, or a folder or a file of weights on the server.
+             */
+            name: string;
+            /**
+             * Architecture
+             * @description timm's, for weights that name none.
+             */
+            architecture?: string | null;
+            /**
+             * Size
+             * @description Width and height.
+             */
+            size?: number[] | null;
+            /**
+             * Layer
+             * @description The last block or stage to run.
+             */
+            layer?: number | null;
+            /** Mean */
+            mean?: number[] | null;
+            /** Std */
+            std?: number[] | null;
+            /**
+             * Precision
+             * @default auto
+             * @enum {string}
+             */
+            precision?: "auto" | "float32" | "bfloat16" | "int8";
         };
         /** NewFinding */
         NewFinding: {
@@ -3230,6 +3371,17 @@ export interface components {
             /** Member Ids */
             member_ids?: number[] | null;
         };
+        /** ProjectEncoder */
+        ProjectEncoder: {
+            /** @description The one that the next round starts from. */
+            current: components["schemas"]["Encoder"];
+            /** @description Asked for since, and waiting or failed. */
+            trial: components["schemas"]["EncoderTrial"] | null;
+            /** Known */
+            known: components["schemas"]["KnownEncoder"][];
+            /** Revision */
+            revision: number;
+        };
         /** ProjectJob */
         ProjectJob: {
             /** Id */
@@ -3238,7 +3390,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder";
             /**
              * State
              * @enum {string}
@@ -3626,11 +3778,9 @@ export interface components {
         Round: {
             /**
              * Depth
-             * @description A thorough round fine-tunes the encoder too.
-             * @default quick
              * @enum {string}
              */
-            depth: "quick" | "thorough";
+            depth: "quick" | "thorough" | "imported";
             /**
              * Epochs
              * @description Of each stage of a thorough round.
@@ -5791,6 +5941,109 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WorkersOnline"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_encoder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectEncoder"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_encoder: {
+        parameters: {
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEncoder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectEncoder"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_encoder: {
+        parameters: {
+            query?: {
+                /** @description The one last seen. Refused with 409 if it is old. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                model_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectEncoder"];
                 };
             };
             /** @description Client Error */

@@ -19,7 +19,7 @@ def test_a_thorough_round_makes_the_encoder_that_later_work_uses(
     admin, surgical, add_ready, finish_round, installation, tmp_path
 ):
     estimate = f"/projects/{surgical['id']}/round-estimate"
-    assert admin.get(estimate) == {"quick_s": None, "thorough_s": None}
+    assert admin.get(estimate) == {"quick_s": None, "thorough_s": None, "unencoded_videos": 0}
     video = add_ready(surgical)
     admin.import_phases(surgical, video, [(0, 20, 0), (20, 40, 3)])
     pretrained = finish_round(surgical)["model"]

@@ -1,15 +1,13 @@
 """A worker that is given only two URLs and a folder."""
 
 import os
-import shutil
-from pathlib import Path
 
 import psycopg
 import pytest
 import sqlalchemy as sa
 
-from endoloop.core.training.models import server_settings
 from endoloop.kit.db import Installation
+from endoloop.kit.identity import introduce_server, keep_servers_reserve
 from endoloop.kit.migrate import open_installation, revision_of
 from endoloop.kit.settings import Settings
 from endoloop.kit.storage import Storage
@@ -93,7 +91,7 @@ def test_another_release_is_refused(server, endoloop):
         return endoloop(command).stderr
 
     assert "the server of 9.0" in refusal_after("UPDATE installation SET server_release = '9.0'")
-    server_settings.publish(server)
+    introduce_server(server)
     later = "UPDATE alembic_version SET version_num = '9999'"
     assert "Install the same release" in refusal_after(later)
     assert "is of a later release" in refusal_after(later, "migrate")
@@ -128,28 +126,13 @@ def test_a_command_does_not_migrate_under_an_older_server(
         assert revision_of(db.connection()) == "0001"
 
 
-def test_unlike_workers_encode_alike_with_the_servers_weights(server, tiny_encoder, tmp_path):
-    def start_server(**settings):
-        server_settings.publish(Installation(Settings(**settings)))
+def test_a_worker_keeps_the_servers_reserve_unless_it_has_its_own(server):
+    def start_worker(**settings):
+        keep_servers_reserve(worker := Installation(Settings(**settings)))
+        return worker.storage.reserve_bytes
 
-    def start_worker(quickest, **settings):
-        worker = Installation(Settings(**settings))
-        with worker.transaction() as db:
-            server_settings.settle_precision(db, quickest)
-        server_settings.follow(worker)
-        return worker
-
-    only_on_the_server = shutil.copytree(tiny_encoder, tmp_path / "weights")
-    start_server(encoder=str(only_on_the_server), reserve_bytes=5)
-    shutil.rmtree(only_on_the_server)
-    on_gpu, on_cpu = start_worker("bfloat16"), start_worker("float32", reserve_bytes=7)
-    assert on_gpu.settings.precision == on_cpu.settings.precision == "bfloat16"
-    assert (on_gpu.storage.reserve_bytes, on_cpu.storage.reserve_bytes) == (5, 7)
-    weights = Path(on_cpu.settings.encoder, "model.safetensors")
-    assert weights.read_bytes() == (tiny_encoder / "model.safetensors").read_bytes()
-
-    start_server(precision="float32")
-    assert start_worker("bfloat16", precision="int8").settings.precision == "float32"
+    introduce_server(Installation(Settings(reserve_bytes=2**33)))
+    assert (start_worker(), start_worker(reserve_bytes=7)) == (2**33, 7)
 
 
 def test_workers_spread_over_the_gpus(tmp_path, monkeypatch):

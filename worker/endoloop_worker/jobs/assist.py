@@ -4,31 +4,27 @@ from sqlalchemy import select
 
 from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.tables import JobRow
-from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.videos import chunks
-from endoloop.core.videos.tables import ChunkRow, VideoRow
+from endoloop.core.videos.tables import ChunkRow
 from endoloop.kit.db import Transaction
-from endoloop_worker.jobs.encoding import encode_chunk, load_encoding
-from endoloop_worker.jobs.kinds import LOOPS
+from endoloop_worker.jobs.encoding import Encoding, encode_chunk
 from endoloop_worker.runtime.job import RunningJob
 
 
 def run(job: RunningJob) -> None:
-    wanted = select(ChunkRow.tuned_encoder, ProjectRow).select_from(ChunkRow)
-    wanted = wanted.join(VideoRow).join(ProjectRow).where(chunks.wanted_by(job.subject_id))
+    wanted = select(EncoderRow).join(ChunkRow).where(chunks.wanted_by(job.subject_id))
     with job.reading() as db:
-        work = db.execute(wanted.limit(1)).first()
-    gave_way = work is not None and _share(job, *work)
+        encoder = db.scalar(wanted.limit(1))
+    gave_way = encoder is not None and _share(job, Encoding(job, encoder))
     with job.publishing() as db:  # Each chunk was stored as it was finished.
         if gave_way:
             jobs.enqueue(db, "assist", db.get_one(JobRow, job.id).project_id, job.subject_id)
 
 
-def _share(job: RunningJob, tuned_encoder: str | None, project: ProjectRow) -> bool:
+def _share(job: RunningJob, encoding: Encoding) -> bool:
     """True if it stopped early for a waiting job: a round's encoding can last hours."""
-    encoding = load_encoding(job, LOOPS[project.kind].ENCODER, project.id, tuned_encoder)
     while True:
-        # A worker of another precision finds nothing of its own version.
         alike = chunks.wanted_by(job.subject_id) & (ChunkRow.version == encoding.version)
         with job.writing() as db:
             chunk = chunks.take(db, alike, job.id)

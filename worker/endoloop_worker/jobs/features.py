@@ -48,7 +48,7 @@ def _encode(job: RunningJob, encoding: Encoding, video_ids: list[int], report: P
     for video_id in video_ids:
         with job.writing() as db:
             if video := db.get(VideoRow, video_id):
-                chunks.request(db, video, encoding.version, encoding.tuned_encoder, job.id)
+                chunks.request(db, video, encoding.version, encoding.row.id, job.id)
     wanted = chunks.of(video_ids, encoding.version)
     with job.reading() as db:
         total, assistants = chunks.count(db, wanted), 0
@@ -72,21 +72,23 @@ def _encode(job: RunningJob, encoding: Encoding, video_ids: list[int], report: P
 def _join(job: RunningJob, encoding: Encoding, video_id: int) -> None:
     with job.reading() as db:
         video = db.get(VideoRow, video_id)
-        parts = chunks.keys_of(db, video, encoding.version) if video else []
+        if video is None:
+            return
+        parts = chunks.keys_of(db, video, encoding.version)
     # A missing chunk means that another job has joined them, or that the video is gone.
     with suppress(FileNotFoundError), job.storage.scratch() as folder:
         draft = folder / "features.npy"
-        _concatenate([job.storage.path(key) for key in parts], encoding.encoder.width, draft)
+        _concatenate([job.storage.path(key) for key in parts], draft)
         with job.writing() as db:
             if db.get(VideoRow, video_id, with_for_update=True):
                 db.storage.put(keys.features(video_id, encoding.version), draft)
                 db.storage.delete(keys.chunks(video_id, encoding.version))
 
 
-def _concatenate(parts: Sequence[Path], width: int, out: Path) -> None:
+def _concatenate(parts: Sequence[Path], out: Path) -> None:
     """Holds one part at a time."""
-    samples = sum(len(np.load(part, mmap_mode="r")) for part in parts)
+    shapes = [np.load(part, mmap_mode="r").shape for part in parts]
     with out.open("wb") as file:
-        write_features_header(file, samples, width)
+        write_features_header(file, sum(samples for samples, _ in shapes), shapes[0][1])
         for part in parts:
             np.load(part).tofile(file)

@@ -5,8 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import delete, select
 
-from endoloop.core.training.models.service import ENCODER_FILES
+from endoloop.core.training.encoders.files import ENCODER_FILES
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_with_pictures
 from endoloop.core.videos.tables import VideoRow
@@ -14,14 +16,16 @@ from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.progress import Progress
 from endoloop.media.ingest import STILLS
+from endoloop.methods.encoders import EncoderSpec
+from endoloop_worker.jobs.encoding import Encoding
 from endoloop_worker.jobs.kinds import LOOPS
 from endoloop_worker.jobs.training import TuningLabels, TuningRun
 from endoloop_worker.runtime.job import RunningJob
 from endoloop_worker.training.schedule import Schedule
 
 
-def tune_encoder(job: RunningJob, report: Progress) -> str:
-    """Returns the key of its folder. A restarted job goes on from its last checkpoint."""
+def tune_encoder(job: RunningJob, pretrained: Encoding, report: Progress) -> EncoderRow:
+    """A restarted job goes on from its last checkpoint."""
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
         key = keys.tuned_encoder(row.project_id, row.number)
@@ -30,13 +34,23 @@ def tune_encoder(job: RunningJob, report: Progress) -> str:
         labels = _labels_at_first_start(job)
         with job.writing() as db:
             db.storage.delete(key)
+            db.execute(delete(EncoderRow).filter_by(weights=key))
             db.get_one(RoundRow, job.subject_id).tuned_on_video_ids = sorted(labels)
         with job.unless_deleted(*labels), job.storage.scratch() as folder:
-            _train(job, labels, folder / "encoder", report)
+            _train(job, pretrained.spec, labels, folder / "encoder", report)
             with job.writing() as db:
                 for name in ENCODER_FILES:
                     db.storage.put(f"{key}/{name}", folder / "encoder" / name)
-    return key
+    with job.writing() as db:
+        return db.scalar(select(EncoderRow).filter_by(weights=key)) or db.insert(
+            EncoderRow(
+                project_id=row.project_id,
+                spec=pretrained.row.spec | {"architecture": None, "known_as": None},
+                weights=key,
+                is_fine_tuned=True,
+                tuned_from_id=pretrained.row.id,
+            )
+        )
 
 
 def has_lost_a_video(job: RunningJob) -> bool:
@@ -73,14 +87,16 @@ def _labels_at_first_start(job: RunningJob) -> TuningLabels:
     return {video.id: labels[video.id] for video in videos if video.id in labels}
 
 
-def _train(job: RunningJob, labels: TuningLabels, out: Path, report: Progress) -> None:
+def _train(
+    job: RunningJob, spec: EncoderSpec, labels: TuningLabels, out: Path, report: Progress
+) -> None:
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
         project = row.project
     run = TuningRun(
         project,
         {job.storage.path(keys.media(each, STILLS)): labels[each] for each in labels},
-        pretrained=job.settings.encoder,
+        spec=spec,
         schedule=Schedule(seed=row.seed, epochs=row.epochs),
         checkpoints=job.storage.path(keys.checkpoint(row.project_id, row.number)),
         out=out,

@@ -6,16 +6,18 @@ from datetime import datetime
 from sqlalchemy import select
 
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models import service as models
 from endoloop.core.training.models.cleanup import clear_unused
 from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.service import quick_encoder
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_decoded, list_videos, list_with_pictures
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction, now
 from endoloop.methods.held_out import HeldOut, hold_out
 from endoloop_worker.jobs import finetuning
-from endoloop_worker.jobs.encoding import Encoding, load_encoding
+from endoloop_worker.jobs.encoding import Encoding, settle
 from endoloop_worker.jobs.features import lacks_features, load_features
 from endoloop_worker.jobs.kinds import LOOPS
 from endoloop_worker.jobs.training import Trained, TrainingRun
@@ -32,20 +34,23 @@ class _VideoDeletedError(Exception):
 def run(job: RunningJob) -> None:
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
-        project, active = row.project, models.active_model(db, row.project_id)
+        project, default = row.project, LOOPS[row.project.kind].ENCODER
         has_its_model = row.model is not None
     if has_its_model:
         _take_over(job, row)
         return
-    tuned_encoder, spent = active.tuned_encoder if active else None, 0.0
+    with job.reading() as db:
+        chosen = db.get_one(EncoderRow, row.encoder_id)
+        encoder, spent = quick_encoder(db, chosen), 0.0
     if row.depth == "thorough":
         spent = _FINETUNING_SHARE
-        tuned_encoder = finetuning.tune_encoder(job, job.stage("Fine-tuning the encoder", 0, spent))
+        report = job.stage("Fine-tuning the encoder", 0, spent)
+        pretrained = settle(job, chosen, default, _video_ids(job, project))
+        encoder = finetuning.tune_encoder(job, pretrained, report)
 
-    with job.reading() as db:
-        video_ids = [video.id for video in list_with_pictures(db, project)]
+    video_ids = _video_ids(job, project)
     job.stage("Loading the encoder", spent)
-    encoding = load_encoding(job, LOOPS[project.kind].ENCODER, project.id, tuned_encoder)
+    encoding = settle(job, encoder, default, video_ids)
     must_encode = any(lacks_features(job, encoding, video_id) for video_id in video_ids)
     encoded = spent + (1 - spent) * _ENCODING_SHARE * must_encode
     features = load_features(job, encoding, video_ids, job.stage("Encoding", spent, encoded))
@@ -64,6 +69,11 @@ def run(job: RunningJob) -> None:
             return
         with job.reading() as db:
             features = {video.id: features[video.id] for video in training.videos(db)}
+
+
+def _video_ids(job: RunningJob, project: ProjectRow) -> list[int]:
+    with job.reading() as db:
+        return [video.id for video in list_with_pictures(db, project)]
 
 
 def _take_over(job: RunningJob, row: RoundRow) -> None:
@@ -117,9 +127,7 @@ def _store(
     model = ModelRow(
         project_id=row.project_id,
         version=row.number,
-        encoder=db.settings.encoder,
-        tuned_encoder=encoding.tuned_encoder,
-        encoder_version=encoding.version,
+        encoder=db.get_one(EncoderRow, encoding.row.id),
         labels_as_of=labels_as_of,
         settings=trained.settings,
         examples=trained.examples,
@@ -143,5 +151,5 @@ def _store(
 
 def _encoder_video_ids(db: Transaction, row: RoundRow, encoding: Encoding) -> list[int]:
     """A quick round inherits those of an earlier model. The pretrained encoder has none."""
-    alike = select(ModelRow.encoder_video_ids).filter_by(tuned_encoder=encoding.tuned_encoder)
+    alike = select(ModelRow.encoder_video_ids).filter_by(encoder_id=encoding.row.id)
     return row.tuned_on_video_ids or db.scalar(alike.limit(1)) or []

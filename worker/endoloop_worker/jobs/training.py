@@ -18,6 +18,7 @@ from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.progress import Progress
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.held_out import HeldOut
 from endoloop_worker.jobs.features import Features
 from endoloop_worker.runtime.job import RunningJob
@@ -33,11 +34,15 @@ class TuningRun:
     project: ProjectRow
     labels: dict[Path, list[NDArray[Any]]]
     """By the video's pack of stills."""
-    pretrained: str
+    spec: EncoderSpec
     schedule: Schedule
     checkpoints: Path
     out: Path
     report: Progress
+
+    @property
+    def pretrained(self) -> str:
+        return self.spec.name
 
 
 @dataclass(frozen=True)

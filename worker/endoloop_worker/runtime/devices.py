@@ -8,9 +8,7 @@ import socket
 import subprocess
 from multiprocessing.connection import Connection
 
-from endoloop.core.training.models.server_settings import settle_precision
 from endoloop.kit import keys
-from endoloop.kit.db import Installation
 from endoloop.kit.storage import Storage
 from endoloop_worker.runtime.processes import follow_parent
 
@@ -40,17 +38,15 @@ def take_gpu(storage: Storage) -> None:
                 return
 
 
-def introduce_device(installation: Installation) -> str:
-    """Returns its name, as a job's process sees it. Call once the supervisor exists."""
+def device_name() -> str:
+    """As a job's process sees it. Call once the supervisor exists."""
     processes = multiprocessing.get_context("forkserver")
     answer, sender = processes.Pipe(duplex=False)
     process = processes.Process(target=_describe_device, args=(sender,))
     process.start()
     sender.close()
-    name, quickest = answer.recv()
+    name = answer.recv()
     process.join()
-    with installation.transaction() as db:
-        settle_precision(db, quickest)
     return str(name)
 
 
@@ -67,9 +63,9 @@ def _visible_gpus() -> list[str]:
 def _describe_device(sender: Connection) -> None:
     import torch
 
-    from endoloop_worker.encoders.hardware import best_device, choose_precision
+    from endoloop_worker.encoders.hardware import best_device
 
     follow_parent()
     device = best_device()
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
-    sender.send((name, choose_precision("auto", device)))
+    sender.send(name)

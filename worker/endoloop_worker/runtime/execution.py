@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from endoloop.core.jobs.leases import Lease, LeaseLostError
 from endoloop.core.jobs.tables import JobKind
-from endoloop.core.training.models import server_settings
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import DatabaseUnavailableError, EndoloopError
+from endoloop.kit.identity import keep_servers_reserve
 from endoloop.kit.logs import logged_process
 from endoloop.kit.settings import Settings
 from endoloop_worker.runtime.job import RunningJob
@@ -34,7 +34,7 @@ def execute(settings: Settings, lease: Lease) -> None:
         installation = Installation(settings)
         installation.storage = replace(installation.storage, scratch_key=lease.scratch_key)
         try:
-            server_settings.follow(installation)
+            keep_servers_reserve(installation)
             perform(installation, lease)
         except DatabaseUnavailableError:
             sys.exit(LOST_THE_DATABASE)

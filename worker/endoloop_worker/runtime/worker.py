@@ -16,7 +16,7 @@ from endoloop.kit.db import Installation
 from endoloop.kit.errors import DatabaseUnavailableError
 from endoloop.kit.logs import logged_process
 from endoloop.kit.settings import Settings
-from endoloop_worker.runtime.devices import introduce_device, take_gpu
+from endoloop_worker.runtime.devices import device_name, take_gpu
 from endoloop_worker.runtime.housekeeping import keep_house, repeat
 from endoloop_worker.runtime.processes import follow_parent
 from endoloop_worker.runtime.supervisor import Supervisor
@@ -59,7 +59,7 @@ def _take_jobs(installation: Installation, name: str, queue: Queue) -> None:
     if queue == "model":
         take_gpu(installation.storage)
     supervisor = Supervisor(installation, queue)
-    device = introduce_device(installation) if queue == "model" else "CPU"
+    device = device_name() if queue == "model" else "CPU"
     announce = partial(_announce, installation, name, queue, device)
     repeat(announce, presence.ANNOUNCE_EVERY.total_seconds())
     keep_house(installation)

@@ -48,6 +48,7 @@ class Status(Schema):
     release: str
     database: str
     encoder: str
+    """What new projects start with, as is `precision`."""
     precision: Precision
     broker: BrokerStatus
     disk: DiskStatus

@@ -17,7 +17,7 @@ from endoloop.core.jobs import presence
 from endoloop.core.jobs.broker import celery_app
 from endoloop.core.jobs.tables import QUEUE_OF, QUEUES, JobRow, Queue
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.core.training.models import server_settings
+from endoloop.core.training.encoders.service import default_name
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.identity import RELEASE
 from endoloop.kit.settings import Settings
@@ -31,8 +31,8 @@ def describe(db: Transaction) -> Status:
     return Status(
         release=RELEASE,
         database="SQLite" if db.get_bind().dialect.name == "sqlite" else "PostgreSQL",
-        encoder=db.settings.encoder,
-        precision=server_settings.followed(db).precision,
+        encoder=default_name(db.settings),
+        precision=db.settings.precision,
         broker=describe_broker(db.settings),
         disk=describe_disk(db),
         queues=[describe_queue(db, queue) for queue in QUEUES],

@@ -16,9 +16,9 @@ import uvicorn
 from endoloop.app import create_app
 from endoloop.cli.processes.lifetime import stopped_by_signals, watch
 from endoloop.core.jobs.tables import QUEUES
-from endoloop.core.training.models import server_settings
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import EndoloopError
+from endoloop.kit.identity import introduce_server
 from endoloop.kit.logs import configure_logs
 from endoloop.kit.migrate import open_installation
 from endoloop.kit.settings import Settings
@@ -43,7 +43,7 @@ def running_server(
 ) -> Iterator[Server]:
     listener = _listen(host, port)
     installation = open_installation(settings)
-    server_settings.publish(installation)
+    introduce_server(installation)
     configure_logs(settings)  # Only now: an admin needs the whole of an error in starting.
     if settings.data_dir.stat().st_mode & stat.S_IXOTH:  # It was made by hand, or is a mount.
         logger.warning(

@@ -32,7 +32,7 @@ def worker(
         bool, typer.Option("--check", help="Only test that this machine's worker is online.")
     ] = False,
 ) -> None:
-    """Run a worker alone. It takes its encoder and precision from the server."""
+    """Run a worker alone."""
     from endoloop.core.jobs.tables import QUEUES
     from endoloop.kit.migrate import open_unchanged, require_same_release
 

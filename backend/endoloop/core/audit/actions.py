@@ -68,6 +68,8 @@ ACTIONS = {
     "start_round": Action("change", "started a round in {}", "Started a round"),
     "cancel_job": Action("change", "cancelled a job in {}", "Cancelled a job"),
     "activate_model": Action("change", "changed the active model of {}", "Activated a model"),
+    "change_encoder": Action("change", "changed the encoder of {}", "Changed the encoder"),
+    "import_model": Action("change", "imported a model into {}", "Imported a model"),
     "restore": Action("change", "restored the installation from a backup", "Restored a backup"),
     "export_labels": Action("export", "exported the labels of {}", "Exported labels"),
     "export_report": Action("export", "downloaded the report on {}", "Downloaded a report"),

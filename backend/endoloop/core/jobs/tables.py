@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.kit.db import Base, Row, now, reference
 
-JobKind = Literal["decode", "encode", "round", "assist"]
+JobKind = Literal["decode", "encode", "round", "assist", "try_encoder"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 Queue = Literal["media", "model"]
 
@@ -16,6 +16,7 @@ QUEUE_OF: dict[JobKind, Queue] = {
     "encode": "model",
     "round": "model",
     "assist": "model",
+    "try_encoder": "model",
 }
 UNFINISHED: tuple[JobState, ...] = ("queued", "running")
 
@@ -26,7 +27,7 @@ class JobRow(Row):
     project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
     kind: Mapped[JobKind]
     subject_id: Mapped[int]
-    """The video to decode or encode, the round to run, or the job to assist.
+    """The video to decode or encode, the round to run, the job to assist, or the encoder to try.
 
     A round that has its model only repeats its last step, in which the model takes over.
     """
@@ -45,7 +46,6 @@ class JobRow(Row):
     sent_at: Mapped[datetime] = mapped_column(default=now)
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
-    encoded_samples: Mapped[int] = mapped_column(default=0)
     encoding_s: Mapped[float] = mapped_column(default=0)
 
     @property

@@ -9,6 +9,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.schemas import NewProject, Project, ProjectChanges
 from endoloop.core.projects.tables import ProjectKind, ProjectRow
+from endoloop.core.training.encoders import service as encoders
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, NotFoundError
 from endoloop.kit.revisions import Seen
@@ -52,7 +53,8 @@ def create_project(db: Transaction, project: NewProject) -> ProjectRow:
         adjudicators=_users(db, project.adjudicator_ids),
     )
     kind_of(row).set_up(row, project)
-    return db.insert(row)
+    encoders.choose_default(db, db.insert(row))
+    return row
 
 
 def changing(db: Transaction, project: ProjectRow, seen: Seen) -> AbstractContextManager[None]:

@@ -24,9 +24,7 @@ def keys_of(db: Transaction, video: VideoRow, version: str) -> list[str]:
     return [keys.chunk(video.id, version, number) for number in range(count)]
 
 
-def request(
-    db: Transaction, video: VideoRow, version: str, tuned_encoder: str | None, job_id: int
-) -> None:
+def request(db: Transaction, video: VideoRow, version: str, encoder_id: int, job_id: int) -> None:
     """List the chunks that the video still lacks as work for this job and its assistants."""
     db.lock(video)
     if db.storage.exists(keys.features(video.id, version)):
@@ -37,7 +35,7 @@ def request(
     for number, key in enumerate(keys_of(db, video, version)):
         if number in listed or not db.storage.exists(key):
             row = listed.get(number) or ChunkRow(video_id=video.id, version=version, number=number)
-            row.tuned_encoder, row.wanted_by_id = tuned_encoder, job_id
+            row.encoder_id, row.wanted_by_id = encoder_id, job_id
             db.add(row)
 
 

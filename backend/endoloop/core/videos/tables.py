@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.kit.db import Row, reference
 from endoloop.kit.revisions import RevisedRow
 from endoloop.media.masking import Box, Mask
@@ -89,7 +90,7 @@ class ChunkRow(Row):
     video_id: Mapped[int] = reference(VideoRow, cascade=True)
     version: Mapped[str]
     """Of the encoder."""
-    tuned_encoder: Mapped[str | None]
+    encoder_id: Mapped[int] = reference(EncoderRow, cascade=True)
     number: Mapped[int]
     wanted_by_id: Mapped[int] = reference(JobRow, index=True)
     holder_id: Mapped[int | None] = reference(JobRow)

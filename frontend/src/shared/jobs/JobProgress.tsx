@@ -10,6 +10,7 @@ const WAITING = {
   decode: "Waiting to be decoded",
   encode: "Waiting to be encoded",
   round: "Waiting to start",
+  try_encoder: "Waiting to be tried",
   assist: "Waiting to help with encoding",
 };
 

@@ -1,11 +1,15 @@
-"""Clearing the features and encoders that none of a project's models uses."""
+"""Clearing the features and encoders that neither a project nor any of its models uses."""
 
 from functools import partial
 
 from sqlalchemy import delete, select
 
+from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders import service as encoders
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import ChunkRow
 from endoloop.kit import keys
@@ -13,14 +17,27 @@ from endoloop.kit.db import Transaction
 
 
 def clear_unused(db: Transaction, project: ProjectRow) -> None:
-    """Call as a round ends: no other is running then, and its model holds today's version."""
-    models = db.scalars(select(ModelRow).where(ModelRow.project_id == project.id)).all()
-    unused = set(db.storage.keys_in(keys.tuned_encoders(project.id)))
-    unused -= {model.tuned_encoder for model in models}
-    for video in list_decoded(db, project):
-        if video.state == "processing":
-            continue
+    """Call with the project locked. A round that is under way does it itself, as it ends."""
+    under_way = select(RoundRow.id).filter_by(project_id=project.id, model_id=None)
+    if db.scalar(under_way.join(JobRow).where(JobRow.state.in_(UNFINISHED))):
+        return
+    used, videos = _in_use(db, project), list_decoded(db, project)
+    idle = [video for video in videos if video.state != "processing"]
+    unused: set[str] = set()
+    for video in idle:
         db.execute(delete(ChunkRow).where(ChunkRow.video_id == video.id))
         stored = set(db.storage.keys_in(keys.all_features(video.id)))
-        unused |= stored - {keys.features(video.id, each.encoder_version) for each in models}
+        unused |= stored - {keys.features(video.id, each.version) for each in used if each.version}
+    if idle == list(videos):  # Else a job may be about to load an encoder that it chose earlier.
+        stored = set(db.storage.keys_in(keys.encoders(project.id)))
+        stored -= {each.weights for each in used}
+        unused |= stored - {keys.encoder_files(project.id, each.id) for each in used}
     db.after_commit += [partial(db.storage.delete, key) for key in unused]
+
+
+def _in_use(db: Transaction, project: ProjectRow) -> set[EncoderRow]:
+    of_models = select(EncoderRow).join(ModelRow).where(ModelRow.project_id == project.id)
+    used = {*db.scalars(of_models), encoders.current(db, project.id)}
+    if asked := encoders.on_trial(db, project.id):
+        used.add(asked)
+    return used | {each.tuned_from for each in used if each.tuned_from}

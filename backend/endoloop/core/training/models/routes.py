@@ -3,6 +3,7 @@ from fastapi.responses import FileResponse
 
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
+from endoloop.core.training.encoders.files import EncoderFile
 from endoloop.core.training.models import service
 from endoloop.core.training.models.access import AdminsModel
 from endoloop.core.training.models.schemas import Model
@@ -33,9 +34,9 @@ def download_model(model: AdminsModel, db: Db) -> FileResponse:
     response_class=FileResponse,
     dependencies=[recorded("export_model")],
 )
-def download_encoder(model: AdminsModel, name: service.EncoderFile, db: Db) -> FileResponse:
+def download_encoder(model: AdminsModel, name: EncoderFile, db: Db) -> FileResponse:
     """The two files of a fine-tuned encoder. In a folder, they serve as `--encoder`."""
-    if model.tuned_encoder is None:
-        raise NotFoundError(f"Model {model.version} uses the pretrained {model.encoder}.")
+    if not model.is_fine_tuned:
+        raise NotFoundError(f"Model {model.version} uses the pretrained {model.encoder.label}.")
     audit.note(db, detail=f"{name} of the encoder of model {model.version}")
-    return FileResponse(db.storage.path(f"{model.tuned_encoder}/{name}"), filename=name)
+    return FileResponse(db.storage.path(f"{model.encoder.weights}/{name}"), filename=name)

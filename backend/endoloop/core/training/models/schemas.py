@@ -3,6 +3,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from endoloop.core.training.encoders.schemas import Encoder
 from endoloop.kit.web import Schema
 
 
@@ -85,8 +86,10 @@ class Model(Schema):
     version: int
     active: bool
     created_at: datetime
+    encoder: Encoder
     encoder_version: str
     is_fine_tuned: bool = Field(description="Whether its encoder came from a thorough round.")
+    origin: dict[str, Any] | None = Field(description="What an imported model says of itself.")
     settings: dict[str, Any]
     examples: int = Field(description="Labelled clips or segments that it was trained on.")
     answers: int = Field(description="Answers or verdicts given in the project until then.")

@@ -1,17 +1,13 @@
 from collections.abc import Iterable
-from typing import Literal, get_args
 
 from sqlalchemy import bindparam, select
 
 from endoloop.core.jobs import service as jobs
+from endoloop.core.training.encoders import service as encoders
 from endoloop.core.training.models.schemas import Model
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-
-EncoderFile = Literal["config.json", "model.safetensors"]
-ENCODER_FILES: tuple[EncoderFile, ...] = get_args(EncoderFile)
-
 
 _ACTIVE = (
     select(ModelRow)
@@ -37,6 +33,7 @@ def describe(db: Transaction, model: ModelRow) -> Model:
     remaining = db.scalars(select(VideoRow.id).filter_by(project_id=model.project_id))
     return Model.of(
         model,
+        encoder=encoders.describe(model.encoder),
         active=model is active_model(db, model.project_id),
         erased_video_ids=sorted(model.learned_video_ids.difference(remaining)),
     )

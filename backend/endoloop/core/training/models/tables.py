@@ -2,9 +2,10 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.kit.db import Row, reference
 
 
@@ -14,10 +15,9 @@ class ModelRow(Row):
     project_id: Mapped[int] = reference(ProjectRow, index=True)
     version: Mapped[int]
     """The number of the round that made it."""
-    encoder: Mapped[str]
-    tuned_encoder: Mapped[str | None]
-    """The key of its fine-tuned encoder's folder, which later quick rounds share."""
-    encoder_version: Mapped[str]
+    encoder_id: Mapped[int] = reference(EncoderRow)
+    origin: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """What an imported model says of itself."""
     settings: Mapped[dict[str, Any]] = mapped_column(JSON)
     labels_as_of: Mapped[datetime]
     """Labels are never overwritten, so a time says exactly which ones were used."""
@@ -43,10 +43,17 @@ class ModelRow(Row):
     activated_at: Mapped[datetime | None]
     """The project's active model is the one activated last."""
 
+    encoder: Mapped[EncoderRow] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def encoder_version(self) -> str:
+        assert self.encoder.version, "Its features were made before it was."
+        return self.encoder.version
+
     @property
     def learned_video_ids(self) -> set[int]:
         return {*self.training_video_ids, *self.encoder_video_ids}
 
     @property
     def is_fine_tuned(self) -> bool:
-        return self.tuned_encoder is not None
+        return self.encoder.is_fine_tuned

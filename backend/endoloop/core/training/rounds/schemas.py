@@ -6,7 +6,7 @@ from pydantic import Field
 from endoloop.core.accounts.schemas import Person
 from endoloop.core.jobs.schemas import Job
 from endoloop.core.training.models.schemas import Model
-from endoloop.core.training.rounds.tables import Depth
+from endoloop.core.training.rounds.tables import Depth, TrainingDepth
 from endoloop.kit.web import Position, Schema
 from endoloop.methods.loop import ROUND_BUDGET
 
@@ -26,7 +26,9 @@ class GraphOptions(Schema):
 class NewRound(Schema):
     """`budget` and `avoid_overlap` are for surgical projects; the next two for capsule ones."""
 
-    depth: Depth = Field("quick", description="A thorough round fine-tunes the encoder too.")
+    depth: TrainingDepth = Field(
+        "quick", description="A thorough round fine-tunes the encoder too."
+    )
     epochs: Epochs = Field(PAPERS_EPOCHS, description="Of each stage of a thorough round.")
     budget: int = Field(ROUND_BUDGET, ge=1, le=100_000, description="Clips to queue.")
     avoid_overlap: bool = Field(
@@ -39,6 +41,7 @@ class NewRound(Schema):
 
 class Round(NewRound):
     id: int
+    depth: Depth  # type: ignore[assignment]
     project_id: int
     number: int
     created_at: datetime
@@ -54,6 +57,7 @@ class Estimate(Schema):
 
     quick_s: float | None
     thorough_s: float | None
+    unencoded_videos: int = Field(description="That even a quick round has to encode first.")
 
 
 class Readiness(Schema):

@@ -8,6 +8,8 @@ from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.tables import UNFINISHED
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders import service as encoders
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models import service as models
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.schemas import NewRound, Round
@@ -30,12 +32,18 @@ def start_round(db: Transaction, project: ProjectRow, new: NewRound, by: UserRow
         raise ConflictError(f"Round {earlier[0].number} has not finished yet.")
     if missing := find_missing(db, project):
         raise ConflictError(missing)
-    row = db.insert(
-        RoundRow(project=project, number=len(earlier) + 1, started_by=by, **new.model_dump())
-    )
+    row = RoundRow(project=project, number=len(earlier) + 1, started_by=by, **new.model_dump())
+    row.encoder_id = encoders.current(db, project.id).id
+    db.insert(row)
     audit.note(db, detail=f"round {row.number}, {row.depth}")
     row.job = jobs.enqueue(db, "round", project.id, row.id)
     return row
+
+
+def quick_encoder(db: Transaction, chosen: EncoderRow) -> EncoderRow:
+    """A quick round keeps the fine-tuning that the active model's copy of `chosen` has had."""
+    active = models.active_model(db, chosen.project_id)
+    return active.encoder if active and active.encoder.tuned_from_id == chosen.id else chosen
 
 
 def describe(db: Transaction, row: RoundRow) -> Round:
@@ -58,6 +66,6 @@ def activate(db: Transaction, model: ModelRow) -> None:
     unseen = [video for video in list_decoded(db, project) if not has_seen(db, model, video)]
     was_active = model is models.active_model(db, project.id)
     models.activate(db, model, unseen)
-    if not was_active:
-        its_round = db.scalars(select(RoundRow.id).filter_by(model_id=model.id)).one()
+    its_round = db.scalar(select(RoundRow.id).filter_by(model_id=model.id))
+    if its_round and not was_active:
         jobs.enqueue(db, "round", project.id, its_round)

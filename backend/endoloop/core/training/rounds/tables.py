@@ -6,10 +6,12 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import JobRow
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.kit.db import Row, reference
 
-Depth = Literal["quick", "thorough"]
+TrainingDepth = Literal["quick", "thorough"]
+Depth = Literal[TrainingDepth, "imported"]
 
 
 class RoundRow(Row):
@@ -19,6 +21,8 @@ class RoundRow(Row):
     project_id: Mapped[int] = reference(ProjectRow)
     number: Mapped[int]
     depth: Mapped[Depth]
+    encoder_id: Mapped[int | None] = reference(EncoderRow)
+    """The project's, when the round was started."""
     epochs: Mapped[int]
     budget: Mapped[int]
     avoid_overlap: Mapped[bool]
@@ -34,6 +38,7 @@ class RoundRow(Row):
     studies_read: Mapped[int | None]
 
     project: Mapped[ProjectRow] = relationship()
+    encoder: Mapped[EncoderRow | None] = relationship()
     started_by: Mapped[UserRow] = relationship()
     job: Mapped[JobRow] = relationship()
     model: Mapped[ModelRow | None] = relationship()

@@ -5,7 +5,7 @@ import { roughly } from "@/shared/format";
 import { NumberField } from "@/shared/forms/NumberField";
 import { isBetween } from "@/shared/forms/numbers";
 
-export type Depth = Schemas["Round"]["depth"];
+export type Depth = NonNullable<Schemas["NewRound"]["depth"]>;
 
 interface Props {
   depth: Depth;

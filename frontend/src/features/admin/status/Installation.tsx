@@ -35,8 +35,9 @@ export function Installation({ status }: { status: Schemas["Status"] }) {
         facts={{
           Database: status.database,
           Broker: is_embedded ? "Embedded" : is_reachable ? "Reachable" : "Out of reach",
-          Encoder: status.encoder,
-          Precision: status.precision === "auto" ? "Set by the first worker" : status.precision,
+          "Encoder for new projects": status.encoder,
+          "Precision for new projects":
+            status.precision === "auto" ? "Automatic" : status.precision,
         }}
       />
     </Section>

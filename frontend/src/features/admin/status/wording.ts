@@ -9,6 +9,7 @@ export const JOB_NAMES: Record<Schemas["Job"]["kind"], string> = {
   decode: "Decoding",
   encode: "Encoding",
   round: "Round",
+  try_encoder: "Trying an encoder",
   assist: "Helping to encode",
 };
 
