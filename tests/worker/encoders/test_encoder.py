@@ -11,9 +11,9 @@ from endoloop.media.packs import Pack
 from endoloop.media.pictures import decode_picture
 from endoloop.methods.encoders import RESNET_50, EncoderSpec
 from endoloop_worker.encoders import weights
+from endoloop_worker.encoders.calibration import calibrate
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
-from endoloop_worker.encoders.hardware import best_device, native_precisions
 from endoloop_worker.simulation.cache import cached_features
 from tests.support.footage import numbered_pictures, write_frames, write_video
 from tests.support.tiny_encoder import write_tiny_encoder, write_tiny_vit
@@ -60,6 +60,12 @@ def test_a_vit_sees_each_picture_in_its_own_shape(tmp_path, layer):
     assert encoder.output([square]).patches.shape == (1, 16, 15, 32)
     apart = np.concatenate([encoder.encode([each]) for each in (wide, square, wide)])
     np.testing.assert_array_equal(encoder.encode([wide, square, wide]), apart)
+
+
+@pytest.mark.parametrize("write", [write_tiny_encoder, write_tiny_vit])
+def test_a_saved_encoder_keeps_its_version(write, tmp_path):
+    spec = EncoderSpec(name=str(write(tmp_path / "first")), patches=20, layer=2)
+    assert Encoder(weights.save_encoder(spec, tmp_path / "copy")).version == Encoder(spec).version
 
 
 def test_missing_weights_are_never_made_up(tmp_path):
@@ -133,7 +139,9 @@ def test_stretches_of_a_pack_join_up_to_the_whole(encoder, tmp_path):
     np.testing.assert_array_equal(np.concatenate(stretches), encode(None))
 
 
-def test_resnet50_gives_timms_own_features_on_real_frames(sample_data, tmp_path, cut_off_hub):
+def test_resnet50_gives_timms_own_features_on_real_frames(
+    sample_data, tmp_path, cut_off_hub, caplog
+):
     reference = weights.load_pretrained(RESNET_50).eval()
     cut_off_hub()  # The weights are cached by now, and must load without it.
     video = sample_data / "cholec80/videos/video04.mp4"
@@ -143,8 +151,12 @@ def test_resnet50_gives_timms_own_features_on_real_frames(sample_data, tmp_path,
     batch = (np.stack(pictures) / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
     with torch.no_grad():
         maps = reference.forward_features(torch.tensor(batch).float().permute(0, 3, 1, 2))
-    least_cosines = {"float32": 0.9999, "bfloat16": 0.99, "int8": 0.93}
-    for precision in native_precisions(best_device()):
-        features = Encoder(EncoderSpec(name=RESNET_50, precision=precision)).encode(pictures)
+    least_cosines = {"float32": 0.9999, "auto": 0.98}
+    for precision in least_cosines:
+        spec = EncoderSpec(name=RESNET_50, precision=precision)
+        encoder = Encoder(spec, calibrate(spec, tmp_path / STILLS))
+        features = encoder.encode(pictures)
+        assert encoder.spec.precision == precision.replace("auto", "int8")
+        assert not caplog.records
         assert features.shape == (8, 2048)
         assert cosines(features, maps.mean((2, 3)).numpy()).min() > least_cosines[precision]

@@ -14,17 +14,17 @@ def _restored_threads():
     torch.set_num_threads(before)
 
 
-@pytest.mark.parametrize(("cores", "streams"), [(1, 1), (2, 2), (6, 3), (8, 4)])
-def test_streams_run_at_once_share_the_cores_and_keep_their_order(cores, streams):
+@pytest.mark.parametrize("cores", [1, 2, 6])
+def test_streams_run_at_once_one_on_each_core_and_keep_their_order(cores):
     torch.set_num_threads(cores)
-    together = threading.Barrier(streams, timeout=60)
+    together = threading.Barrier(cores, timeout=60)
 
     def work(batch):
         together.wait()
         time.sleep(0.01 * (batch % 2 == 0))
         return batch, torch.get_num_threads()
 
-    assert list(in_streams(work, range(12))) == [(batch, cores // streams) for batch in range(12)]
+    assert list(in_streams(work, range(12))) == [(batch, 1) for batch in range(12)]
     assert torch.get_num_threads() == cores
 
 

@@ -1,8 +1,9 @@
 """What this machine computes fastest on."""
 
+import platform
+
 import torch
 
-from endoloop.kit.errors import InputError
 from endoloop.kit.settings import Precision
 
 
@@ -11,11 +12,11 @@ def best_device() -> torch.device:
 
 
 def native_precisions(device: torch.device) -> list[Precision]:
-    """Emulated, bfloat16 is several times slower. Without VNNI, sums of int8 products overflow."""
+    """Those that it has quick kernels for. Emulated, bfloat16 is several times slower."""
     if device.type == "cuda":
         bfloat16, int8 = torch.cuda.is_bf16_supported(including_emulation=False), False
     else:
-        bfloat16, int8 = torch.cpu._is_avx512_bf16_supported(), torch.cpu._is_vnni_supported()
+        bfloat16, int8 = torch.cpu._is_avx512_bf16_supported(), platform.machine() == "x86_64"
     has: dict[Precision, bool] = {"float32": True, "bfloat16": bfloat16, "int8": int8}
     return [precision for precision, is_native in has.items() if is_native]
 
@@ -26,12 +27,12 @@ def best_precision(device: torch.device) -> torch.dtype:
 
 
 def choose_precision(wanted: Precision, device: torch.device) -> Precision:
-    """Emulated bfloat16 is allowed: it lets a worker read the features of newer ones."""
-    native = native_precisions(device)
-    if wanted == "int8" and wanted not in native:
-        raise InputError(
-            "int8 needs a CPU with AVX-512 VNNI, and no GPU in use. Set ENDOLOOP_PRECISION to auto."
-        )
+    """For an encoder without a calibration."""
     if wanted == "auto":
-        return "bfloat16" if "bfloat16" in native else "float32"
+        return "bfloat16" if "bfloat16" in native_precisions(device) else "float32"
     return wanted
+
+
+def weight_bits() -> int:
+    """Without VNNI, a CPU adds pairs of products in 16 bits, which 8-bit weights overflow."""
+    return 8 if torch.cpu._is_vnni_supported() else 7

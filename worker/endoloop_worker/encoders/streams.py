@@ -1,4 +1,4 @@
-"""Batches side by side, each on its own share of the cores.
+"""Batches side by side, one on each core.
 
 Threads that share one batch wait for each other after every layer, and all but one are idle
 while its pictures are decoded.
@@ -15,15 +15,15 @@ import torch
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
-_MOST_STREAMS = 4  # Each holds its own activations.
+MOST_STREAMS = 32  # Each holds its own activations.
 
 
 def in_streams(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Generator[Result]:
     """`map`, on as many cores as torch has on the calling thread, even as that changes."""
 
-    def on_threads(threads: int, batch: Batch) -> Result:
-        if torch.get_num_threads() != threads:
-            torch.set_num_threads(threads)
+    def on_one_thread(batch: Batch) -> Result:
+        if torch.get_num_threads() != 1:
+            torch.set_num_threads(1)
         return work(batch)
 
     in_order: deque[Future[Result]] = deque()
@@ -31,13 +31,11 @@ def in_streams(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Gen
     opencv_threads = cv2.getNumThreads()
     cv2.setNumThreads(1)  # Its own threads would only take cores from the other streams.
     try:
-        with ThreadPoolExecutor(_MOST_STREAMS) as pool:
+        with ThreadPoolExecutor(MOST_STREAMS) as pool:
             for batch in batches:
-                cores = torch.get_num_threads()
-                streams = max(count for count in range(1, _MOST_STREAMS + 1) if cores % count == 0)
-                while len(running) >= streams:
+                while len(running) >= min(torch.get_num_threads(), MOST_STREAMS):
                     running = wait(running, return_when=FIRST_COMPLETED).not_done
-                in_order.append(pool.submit(on_threads, cores // streams, batch))
+                in_order.append(pool.submit(on_one_thread, batch))
                 running.add(in_order[-1])
                 while in_order and in_order[0].done():
                     yield in_order.popleft().result()

@@ -1,13 +1,18 @@
 """Finding an encoder's pretrained weights. Nothing here ever settles for random ones."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import timm
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors import SafetensorError
+from timm.models import save_for_hf
 from torch import nn
 
 from endoloop.kit.errors import EndoloopError, InputError
+from endoloop.kit.storage import flush_to_disk
+from endoloop.methods.encoders import EncoderSpec
 
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
@@ -19,6 +24,21 @@ def load_pretrained(name: str) -> nn.Module:
     """
     folder = Path(name).expanduser()
     return _from_folder(folder) if folder.is_dir() else _from_hub(name)
+
+
+def save_encoder(spec: EncoderSpec, folder: Path) -> EncoderSpec:
+    """Writes its weights as a timm folder, which needs no network and gives the same version."""
+    write_folder(load_pretrained(spec.name), folder)
+    return spec.but(name=str(folder), architecture=None)
+
+
+def write_folder(timm_model: Any, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=folder, prefix="unfinished-") as draft:
+        save_for_hf(timm_model, draft, safe_serialization=True)
+        for name in (CONFIG, WEIGHTS):
+            flush_to_disk(Path(draft, name))
+            Path(draft, name).replace(folder / name)
 
 
 def _from_folder(folder: Path) -> nn.Module:

@@ -9,17 +9,37 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
 
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress, part_of
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX, STILLS, ingest
+from endoloop.methods.encoders import EncoderSpec
+from endoloop_worker.encoders.calibration import calibrate, needs_calibration
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
+from endoloop_worker.encoders.network import Network
 
 _FEATURES = "features.npy"
 _KEPT_STILLS = "stills"
+_CALIBRATIONS, _CALIBRATION = "calibrations", "calibration.safetensors"
 _DECODING_SHARE = 0.2
+
+
+def calibrated_encoder(
+    spec: EncoderSpec, first_source: Path, sample_rate: float | None, cache: Path
+) -> Encoder:
+    """The encoder that a project gets from its first video."""
+    if not needs_calibration(spec):
+        return Encoder(spec)
+    name = f"{Network(spec).digest().hexdigest()[:12]}-{spec.precision}"
+    entry = cache.expanduser() / _CALIBRATIONS / name / _key(first_source, sample_rate)
+    if not (entry / _CALIBRATION).exists():
+        with _filling(entry, _CALIBRATION) as scratch:
+            stills = _stills(first_source, sample_rate, cache, scratch, ignore_progress)
+            save_file(calibrate(spec, stills), scratch / _CALIBRATION)
+    return Encoder(spec, load_file(entry / _CALIBRATION))
 
 
 def cached_features(
@@ -33,16 +53,11 @@ def cached_features(
 
     Keyed by content, so a source may be moved or renamed, and an edited one is encoded anew.
     """
-    key = _key(source, sample_rate)
-    entry, decoded = (cache.expanduser() / kind / key for kind in (encoder.version, _KEPT_STILLS))
+    entry = cache.expanduser() / encoder.version / _key(source, sample_rate)
     if not (entry / _FEATURES).exists():
         with _filling(entry, _FEATURES) as scratch:
-            if (stills := decoded / STILLS).exists():
-                shutil.copyfile(decoded / INDEX, scratch / INDEX)
-            else:
-                decoding = part_of(report, 0, _DECODING_SHARE)
-                ingest(source, scratch, sample_rate=sample_rate, playable=False, report=decoding)
-                stills = scratch / STILLS
+            decoding = part_of(report, 0, _DECODING_SHARE)
+            stills = _stills(source, sample_rate, cache, scratch, decoding)
             encoding = part_of(report, _DECODING_SHARE, 1)
             encode_stills(encoder, stills, scratch / _FEATURES, encoding)
     report(1)
@@ -59,6 +74,18 @@ def cached_stills(
             ingest(source, scratch, sample_rate=sample_rate, playable=False, report=report)
     report(1)
     return FrameIndex.load(entry / INDEX), entry / STILLS
+
+
+def _stills(
+    source: Path, sample_rate: float | None, cache: Path, scratch: Path, report: Progress
+) -> Path:
+    """The kept pack, or else a new one in `scratch`, where the index goes either way."""
+    kept = cache.expanduser() / _KEPT_STILLS / _key(source, sample_rate)
+    if (kept / STILLS).exists():
+        shutil.copyfile(kept / INDEX, scratch / INDEX)
+        return kept / STILLS
+    ingest(source, scratch, sample_rate=sample_rate, playable=False, report=report)
+    return scratch / STILLS
 
 
 @contextmanager
