@@ -25,9 +25,9 @@ class PlainEncoder:
 
     def __init__(self, name: str) -> None:
         self.device, self.network = best_device(), load_pretrained(name)
-        self.network.reset_classifier(0)  # type: ignore[operator]
+        self.network.reset_classifier(0)
         self.network.eval().to(self.device)
-        config: dict[str, list[int]] = self.network.pretrained_cfg  # type: ignore[assignment]
+        config: dict[str, list[int]] = self.network.pretrained_cfg
         self.mean, self.deviation = (
             torch.tensor(config[key], device=self.device) for key in ("mean", "std")
         )

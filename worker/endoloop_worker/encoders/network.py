@@ -23,7 +23,7 @@ _FEWEST_WEIGHTS_TO_COMPILE = 10**6
 class Network:
     def __init__(self, spec: EncoderSpec) -> None:
         self.spec, self.pooling = spec, find_pooling(spec.pooling)
-        self.model: Any = load_pretrained(spec.name)
+        self.model = load_pretrained(spec.name)
         self.model.eval().requires_grad_(False).reset_classifier(0)
         config = self.model.pretrained_cfg
         self.architecture: str = config["architecture"]

@@ -17,7 +17,7 @@ from endoloop.methods.encoders import EncoderSpec
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
 
-def load_pretrained(name: str) -> nn.Module:
+def load_pretrained(name: str) -> Any:
     """A timm model by name or from a folder, classifier included.
 
     Asked for a model without its classifier, timm stops checking that every weight is there.
