@@ -5,6 +5,9 @@ import cv2
 import pytest
 
 from endoloop.kit.errors import InputError
+from endoloop.media.ingest import THUMBNAILS, ingest
+from endoloop.media.packs import Pack
+from endoloop.media.pictures import decode_picture, encode_picture, resize_picture, size_of
 from endoloop.media.sources.frame_names import choose_frames, source_numbers
 from tests.support.footage import number_shown, numbered_pictures, write_frames
 
@@ -66,6 +69,19 @@ def test_exif_rotation_is_applied(tmp_path, ingested):
     result = ingested(folder)
     assert b"Exif" not in result.packed()[0]
     assert result.pictures()[0].shape == (160, 120, 3)
+
+
+@pytest.mark.parametrize("size", [(320, 240), (576, 576), (321, 241), (200, 120)])
+def test_a_thumbnail_is_its_frame_averaged(tmp_path, size):
+    folder = write_frames(tmp_path / "study", numbered_pictures(1, *size), ["1.jpg"])
+    index = ingest(folder, tmp_path, sample_rate=None, playable=False)
+    assert (index.width, index.height) == size
+    with Pack(tmp_path / THUMBNAILS) as thumbnails:
+        thumbnail = decode_picture(thumbnails[0])
+    whole = decode_picture((folder / "1.jpg").read_bytes())
+    expected = decode_picture(encode_picture(resize_picture(whole, size_of(thumbnail)), 75))
+    assert thumbnail.shape[1] == 160
+    assert cv2.absdiff(thumbnail, expected).mean() < 2
 
 
 def test_grey_and_odd_sized_frames_take_the_first_size(study, ingested):

@@ -35,10 +35,11 @@ def size_of(picture: Picture) -> Size:
     return Size(picture.shape[1], picture.shape[0])
 
 
-def decode_picture(data: bytes) -> Picture:
-    """Raises ValueError for anything but a whole picture."""
+def decode_picture(data: bytes, *, halved: bool = False) -> Picture:
+    """Raises ValueError for anything but a whole picture. A JPEG is quicker to decode `halved`."""
+    flags = cv2.IMREAD_COLOR_RGB | (cv2.IMREAD_REDUCED_GRAYSCALE_2 if halved else 0)
     try:
-        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB)
+        picture = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error:
         picture = None
     if picture is None:
@@ -46,8 +47,8 @@ def decode_picture(data: bytes) -> Picture:
     return cast(Picture, picture)
 
 
-def decode_picture_file(data: bytes) -> Picture:
-    """For a user's file: a few bytes can describe gigabytes, so its header is read first."""
+def stated_size(data: bytes) -> Size:
+    """Ask before decoding a user's file: a few bytes can describe gigabytes."""
     if len(data) > MAX_PICTURE_BYTES:
         raise ValueError(f"the file is past the limit of {MAX_PICTURE_BYTES // 10**6} MB")
     try:
@@ -59,7 +60,11 @@ def decode_picture_file(data: bytes) -> Picture:
         raise ValueError("not a whole picture") from error
     if has_too_many_pixels(*size):
         raise ValueError(TOO_MANY_PIXELS)
-    return decode_picture(data)
+    return Size(*size)
+
+
+def is_jpeg(data: bytes) -> bool:
+    return data.startswith(_START_OF_JPEG)
 
 
 def encode_picture(picture: Picture, quality: int = 90) -> bytes:
@@ -73,9 +78,9 @@ def resize_picture(picture: Picture, size: Size) -> Picture:
     return cast(Picture, cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
 
 
-def reusable_jpeg(data: bytes, picture: Picture) -> bytes | None:
-    """`data` less its metadata, which can name a patient, if that is a JPEG of just `picture`."""
-    if not data.startswith(_START_OF_JPEG):
+def bare_jpeg(data: bytes) -> bytes | None:
+    """A JPEG less its metadata, which can name a patient, if all of that can be taken out."""
+    if not is_jpeg(data):
         return None
     kept, position = [_START_OF_JPEG], len(_START_OF_JPEG)
     while data[position + 1] != _START_OF_SCAN:
@@ -89,6 +94,4 @@ def reusable_jpeg(data: bytes, picture: Picture) -> bytes | None:
     scans, ending, _ = data[position:].partition(_END_OF_JPEG)
     if not ending or _METADATA.search(scans):
         return None
-    bare = b"".join([*kept, scans, ending])
-    # The metadata may have held a rotation.
-    return bare if bare == data or np.array_equal(decode_picture(bare), picture) else None
+    return b"".join([*kept, scans, ending])
