@@ -2,6 +2,7 @@
 
 import pytest
 
+from endoloop.surgical.queue import concurrency
 from tests.support.footage import numbered_pictures, write_video
 
 RUNS = [(0, 37, 0), (37, 211, 1), (211, 263, 2), (263, 400, 3)]
@@ -84,6 +85,50 @@ def test_a_surgeon_stays_in_one_operation_and_a_colleague_gets_another(
         assert {clip["video_id"] for clip in clips} == {video["id"]}
         answer_truly(clips[0])
         assert {clip["video_id"] for clip in colleague.lease(surgical)} == {other["id"]}
+
+
+def foreseen_after(hand, phase_id):
+    (question,) = (
+        each["question"] for each in hand["follow_ups"] if each["if_phase_id"] == phase_id
+    )
+    return question
+
+
+def test_every_phase_has_its_follow_up_ready_unless_the_server_is_busy(
+    app, monkeypatch, surgeon, surgical, video, answer_truly
+):
+    with monkeypatch.context() as busy:
+        busy.setitem(app.dependency_overrides, concurrency._are_others_waiting, lambda: True)
+        for _ in range(surgical["opening_clips"]):
+            answer_truly(surgeon.lease(surgical)[0])
+        likely = lease(surgeon, surgical)["follow_ups"]
+    hand = lease(surgeon, surgical)
+    assert hand["follow_ups"][:3] == likely
+    assert len(hand["follow_ups"]) == len(surgical["phases"]) > len(likely)
+
+    unlikely = hand["follow_ups"][-1]
+    surgeon.answer(hand["clips"][0], {"id": unlikely["if_phase_id"]})
+    assert surgeon.lease(surgical) == [unlikely["question"]]
+
+
+@pytest.mark.both_databases
+def test_the_next_operation_is_held_ready_for_the_answer_that_finishes_this_one(
+    surgeon, colleague, surgical, video, add_ready, answer_truly
+):
+    other = add_ready(surgical, "other")
+    hand = lease(surgeon, surgical)
+    while hand["clips"][0]["video_id"] == video["id"]:
+        assert {clip["video_id"] for clip in hand["clips"]} == {video["id"]}
+        assert lease(surgeon, surgical) == hand
+        last, answer = hand, answer_truly(hand["clips"][0])
+        hand = lease(surgeon, surgical)
+    start = foreseen_after(last, answer["phase_id"])
+    assert (start, start["video_id"]) == (hand["clips"][0], other["id"])
+
+    surgeon.delete(f"/clips/{answer['clip_id']}/answers/{answer['key']}")
+    hand = lease(surgeon, surgical)
+    assert (hand["clips"], foreseen_after(hand, answer["phase_id"])) == (last["clips"], start)
+    assert start not in colleague.lease(surgical)
 
 
 def test_operations_that_are_half_labelled_go_on_after_a_round(

@@ -26,6 +26,8 @@ from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipReason, ClipRow, Clip
 
 FILMSTRIP_UNDER_S = 60
 _FILMSTRIP_SAMPLES = range(4, 66)
+# Each costs a search, and a project may have dozens of phases.
+_LIKELY_ANSWERS, _FORESEEN_ANSWERS = 3, 10
 
 
 class WaitingClip(NamedTuple):
@@ -81,25 +83,34 @@ def refresh_locked(db: Transaction, video: VideoRow, prefetched: ClipRow | None)
     return follow_up
 
 
-def prefetch(db: Transaction, clip: ClipRow) -> list[ClipRow]:
-    """The follow-up for each likely answer, if `clip` is the last of its operation in the queue."""
+def prefetch(db: Transaction, clip: ClipRow, *, only_likely: bool) -> dict[int, ClipRow | None]:
+    """What follows `clip`, if it is the last of its operation in the queue.
+
+    By the id of the phase answered, likeliest first. None where that finishes the operation.
+    """
     video = clip.video
     strategy = STRATEGIES[video.project.strategy]
     waiting = waiting_clips(db, video)
     queued = [each.id for each in waiting if each.state == "queued"]
     if not strategy.follows_up or queued != [clip.id]:
-        return []
-    if ready := [db.get_one(ClipRow, each.id) for each in waiting if each.parent_id == clip.id]:
-        return ready
+        return {}
+    earlier = [db.get_one(ClipRow, each.id) for each in waiting if each.parent_id == clip.id]
+    ready = {each.if_phase_id: each for each in earlier}
 
     evidence = _evidence(db, video, OperationLabels(db, video).resolved)
-    for phase, imagined in _likely_outcomes(clip, evidence):
-        if follow_up := _clip_for(db, video, strategy.follow_up(imagined)):
-            follow_up.parent_id, follow_up.if_phase_id = clip.id, video.project.phases[phase].id
-            ready.append(follow_up)
-    db.add_all(ready)
+    following: dict[int, ClipRow | None] = {}
+    for place, (phase, imagined) in enumerate(_outcomes(clip, evidence)):
+        phase_id = video.project.phases[phase].id
+        # One that is ready is always listed: the answer will bring it.
+        if phase_id in ready:
+            following[phase_id] = ready[phase_id]
+        elif place < (_LIKELY_ANSWERS if only_likely else _FORESEEN_ANSWERS):
+            following[phase_id] = follow_up = _clip_for(db, video, strategy.follow_up(imagined))
+            if follow_up:
+                follow_up.parent_id, follow_up.if_phase_id = clip.id, phase_id
+                db.add(follow_up)
     db.flush()
-    return ready
+    return following
 
 
 def waiting_clips(db: Transaction, video: VideoRow) -> list[WaitingClip]:
@@ -112,7 +123,8 @@ def _evidence(db: Transaction, video: VideoRow, labels: Resolution) -> Evidence:
     return loop.search_evidence(labels, predictions.probabilities if predictions else None)
 
 
-def _likely_outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evidence]]:
+def _outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evidence]]:
+    """Each phase that may be answered, likeliest first, and what would then be known."""
     places = phase_places(clip.video.project)
     if clip.filmstrip:
         # Where exactly the boundary falls has little bearing on where to ask next.
@@ -128,7 +140,7 @@ def _likely_outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evide
     is_spot_check = clip.reason == "spot_check"
     return [
         (phase, evidence.with_answer(Answer(clip.sample, phase, is_spot_check)))
-        for phase in likely[:3]
+        for phase in dict.fromkeys([*likely, *range(evidence.phase_count)])
     ]
 
 

@@ -1,6 +1,7 @@
 """Handing clips to surgeons. A lease keeps a clip from the others until it runs out."""
 
 from datetime import timedelta
+from itertools import pairwise
 
 from sqlalchemy import bindparam, func, or_, select, update
 
@@ -71,7 +72,9 @@ def fill_hand(db: Transaction, project: ProjectRow, surgeon: UserRow) -> list[Cl
     """Renew the surgeon's clips and top them up, staying within one operation for a run."""
     db.lock(surgeon)
     who = {"project": project.id, "surgeon": surgeon.id}
-    hand = list(db.scalars(_HAND, who))
+    held = list(db.scalars(_HAND, who))
+    leads_on = STRATEGIES[project.strategy].follows_up
+    hand, reserved = _split_after_run(held) if leads_on else (held, [])
     for clip in hand:
         hand_to(db, clip, surgeon)
 
@@ -81,14 +84,34 @@ def fill_hand(db: Transaction, project: ProjectRow, surgeon: UserRow) -> list[Cl
         following = None
         if current and in_a_run:
             following = db.scalar(_NEXT_IN_OPERATION, who | {"video": current.video_id})
-        answers_will_lead_on = hand and in_a_run and STRATEGIES[project.strategy].follows_up
-        if following is None and not answers_will_lead_on:
+        if following is None and not (hand and in_a_run and leads_on):
             following = db.scalar(_BEST_START, who)
         if following is None:
             break
         hand_to(db, following, surgeon)
         hand.append(current := following)
+    for clip in reserved:
+        hand_to(db, clip, surgeon)
     return hand
+
+
+def reserve_after(db: Transaction, last: ClipRow, surgeon: UserRow) -> ClipRow | None:
+    """Holds the clip to go on with, should the hand's `last` finish its operation."""
+    who = {"project": last.project_id, "surgeon": surgeon.id}
+    _, reserved = _split_after_run(list(db.scalars(_HAND, who)))
+    if reserved:
+        return reserved[0]
+    if following := db.scalar(_BEST_START, who):
+        hand_to(db, following, surgeon)
+    return following
+
+
+def _split_after_run(held: list[ClipRow]) -> tuple[list[ClipRow], list[ClipRow]]:
+    """Whatever is held beyond the first operation waits until answers have finished that one."""
+    for place, (clip, following) in enumerate(pairwise(held), 1):
+        if not clip.blind and (following.blind or following.video_id != clip.video_id):
+            return held[:place], held[place:]
+    return held, []
 
 
 def hand_to(db: Transaction, clip: ClipRow, surgeon: UserRow, *, first: bool = False) -> None:

@@ -25,15 +25,11 @@ from endoloop.surgical.queue.schemas import (
 from endoloop.surgical.queue.tables import ClipRow
 
 
-def lease(db: Transaction, project: ProjectRow, surgeon: UserRow) -> Lease:
+def lease(db: Transaction, project: ProjectRow, surgeon: UserRow, *, is_busy: bool) -> Lease:
     hand = leases.fill_hand(db, project, surgeon)
     return Lease(
         clips=[_question(db, clip) for clip in hand],
-        follow_ups=[
-            FollowUp.of(follow_up, after_clip_id=clip.id, question=_question(db, follow_up))
-            for clip in hand[-1:]
-            for follow_up in follow_ups.prefetch(db, clip)
-        ],
+        follow_ups=_following(db, hand[-1], surgeon, is_busy) if hand else [],
         answers_lead_on=STRATEGIES[project.strategy].follows_up,
         **leases.count_clips(db, project, surgeon),
     )
@@ -63,6 +59,16 @@ def guess(db: Transaction, video: VideoRow, sample: int) -> int | None:
     """The id of the phase that the active model sees there."""
     predictions = load_for_labellers(db, video)
     return video.project.phases[predictions.whole_video[sample]].id if predictions else None
+
+
+def _following(db: Transaction, clip: ClipRow, surgeon: UserRow, is_busy: bool) -> list[FollowUp]:
+    following = follow_ups.prefetch(db, clip, only_likely=is_busy)
+    next_start = leases.reserve_after(db, clip, surgeon) if None in following.values() else None
+    return [
+        FollowUp(after_clip_id=clip.id, if_phase_id=phase_id, question=_question(db, asked))
+        for phase_id, follow_up in following.items()
+        if (asked := follow_up or next_start)
+    ]
 
 
 def _question(db: Transaction, clip: ClipRow) -> Question:

@@ -11,17 +11,18 @@ from endoloop.kit.web import Db
 from endoloop.surgical.access import SurgicalProject
 from endoloop.surgical.queue import leases, questions, service
 from endoloop.surgical.queue.access import VisibleClip
-from endoloop.surgical.queue.concurrency import IN_TURN
+from endoloop.surgical.queue.concurrency import IN_TURN, IsBusy
 from endoloop.surgical.queue.schemas import Answer, Lease, NewAnswer, ScoredClip
 
 router = APIRouter(tags=["labelling"])
 
 
 @router.post("/projects/{project_id}/lease", dependencies=[IN_TURN, recorded("view_clips")])
-def lease_clips(project: SurgicalProject, surgeon: Surgeon, db: Db) -> Lease:
+def lease_clips(project: SurgicalProject, surgeon: Surgeon, is_busy: IsBusy, db: Db) -> Lease:
     """The clips to ask next. Calling again renews their lease and replaces the answered ones."""
-    lease = questions.lease(db, project, surgeon)
-    audit.note(db, video_ids=[clip.video_id for clip in lease.clips])
+    lease = questions.lease(db, project, surgeon, is_busy=is_busy)
+    offered = [*lease.clips, *(each.question for each in lease.follow_ups)]
+    audit.note(db, video_ids=[clip.video_id for clip in offered])
     return lease
 
 
