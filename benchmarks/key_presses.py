@@ -71,9 +71,10 @@ def place_of(picture: Locator) -> tuple[int, int]:
 def true_key(page: Page, pool: Pool, keys: dict[int, str]) -> str:
     """On a filmstrip, this first picks the frame where the phase changes."""
     video, sample = place_of(page.locator(ASKED))
-    truth, strip = pool.truths[video], page.locator("[aria-label=Filmstrip] img")
-    if not strip.count():
+    truth, filmstrip = pool.truths[video], page.locator("[aria-label=Filmstrip]")
+    if not filmstrip.count():
         return keys[truth[sample]]
+    strip = filmstrip.locator("img")
     first, last = place_of(strip.first)[1], place_of(strip.last)[1]
     offset = 1 + int((truth[first + 1 : last + 1] != truth[first]).argmax())
     strip.nth(offset).hover()

@@ -366,11 +366,8 @@ def test_answers_train_a_model_whose_weakest_clips_come_back(desk, open_as, oper
     answered = {desk.answer()}
     clip = page.get_by_label("Clip", exact=True).locator("visible=true")
     expect(clip).to_have_css("opacity", "1")
-    wait_for(
-        lambda: clip.evaluate("video => [video.paused, video.currentTime]"),
-        lambda state: state == [True, pytest.approx(second, abs=0.1)],
-        patience_s=30,
-    )
+    assert sample_of(page.get_by_alt_text("The clip’s end")) == second
+    assert clip.evaluate("video => video.paused && video.currentTime") >= second
     page.keyboard.press("w")
     desk.expect_text("Back to the clip")
     answered |= {desk.answer() for _ in range(CLIPS - 1)}

@@ -76,6 +76,7 @@ export function ClipView({ clip, still, next, hidden = false }: Props) {
               clip={loaded}
               speed={speed}
               isShown={loaded === playing.clip && !isWatching}
+              isAnswered={loaded.id !== clip.id}
               replays={replays}
             />
           ))}

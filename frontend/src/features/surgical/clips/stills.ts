@@ -8,7 +8,10 @@ export type Still = UseQueryResult<HTMLImageElement>;
 type Frame = Pick<Clip, "video_id" | "mask_revision" | "sample">;
 
 /** Query options for pictures, which are held decoded so that they paint without a request. */
-export const HELD = { staleTime: Infinity, gcTime: 60_000, refetchOnReconnect: true };
+const HELD = { staleTime: Infinity, gcTime: 60_000, refetchOnReconnect: true };
+
+/** For those loaded ahead of their turn, whose arrival is no reason to render. */
+export const AHEAD = { ...HELD, notifyOnChangeProps: [] };
 
 const urlOf = (frame: Frame) => stillUrl(frame, frame.sample);
 
@@ -30,5 +33,7 @@ export function useStill(frame: Frame): Still {
 /** Loads stills ahead of their turn. */
 export function useStills(frames: Frame[]): void {
   const distinct = new Map(frames.map((frame) => [urlOf(frame), frame]));
-  useQueries({ queries: [...distinct.values()].map(stillQuery) });
+  useQueries({
+    queries: [...distinct.values()].map((frame) => ({ ...stillQuery(frame), ...AHEAD })),
+  });
 }

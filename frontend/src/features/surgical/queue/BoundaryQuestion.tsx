@@ -6,6 +6,7 @@ import { type Media, stillUrl, thumbnailUrl } from "@/api/media";
 import { Choices } from "@/features/surgical/clips/Choices";
 import clipClasses from "@/features/surgical/clips/clips.module.css";
 import { useStill, useStills } from "@/features/surgical/clips/stills";
+import { usePainted } from "@/features/surgical/clips/usePainted";
 import { useSpeed } from "@/features/surgical/clips/useSpeed";
 import { WatchMore } from "@/features/surgical/clips/WatchMore";
 import { clock } from "@/shared/format";
@@ -44,7 +45,9 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
   const isShown = stills.every((still) => still.data);
   const hasFailed = stills.some((still) => still.isError && !still.isFetching);
   const nearby = (sample: number) => Math.abs(sample - selected) <= PRELOADED_EACH_WAY;
-  useStills(samplesOf(filmstrip).filter(nearby).map(frameAt));
+  // The two frames come first: the strip's dozens of pictures would hold their paint back.
+  const isPainted = usePainted(true, false);
+  useStills(isPainted ? samplesOf(filmstrip).filter(nearby).map(frameAt) : []);
 
   const canAnswer = picked !== null && isShown;
   const pick = (sample: number) => setPicked(within(sample));
@@ -113,6 +116,7 @@ export function BoundaryQuestion({ question, filmstrip, onAnswer }: Props) {
           media={question}
           filmstrip={filmstrip}
           selected={selected}
+          hasPictures={isPainted}
           onSelect={isWatching ? undefined : pick}
           onChoose={(sample) => (sample === selected ? startHere() : pick(sample))}
         />
@@ -174,8 +178,11 @@ function Frame({ sample, name, timeS, isHeldBack, ...media }: FrameProps) {
   return (
     <div className={`${clipClasses.screen} ${classes.frame}`}>
       <div key={sample} className={clipClasses.layer}>
-        <img src={thumbnailUrl(media, sample)} alt="" />
-        {!isHeldBack && <img src={stillUrl(media, sample)} alt={name} decoding="sync" />}
+        {isHeldBack ? (
+          <img key="thumbnail" src={thumbnailUrl(media, sample)} alt="" />
+        ) : (
+          <img src={stillUrl(media, sample)} alt={name} decoding="sync" />
+        )}
       </div>
       <Text className={clipClasses.offset}>
         {name} · {clock(timeS)}

@@ -11,12 +11,13 @@ interface Props {
   media: Media;
   filmstrip: Schemas["Filmstrip"];
   selected: number;
+  hasPictures: boolean;
   onSelect?: (sample: number) => void;
   onChoose: (sample: number) => void;
 }
 
 /** Every sample of a gap, coloured as it would be if the later phase started at `selected`. */
-export function Filmstrip({ media, filmstrip, selected, onSelect, onChoose }: Props) {
+export function Filmstrip({ media, filmstrip, selected, hasPictures, onSelect, onChoose }: Props) {
   const project = useProject();
   const isByFinger = useRef(false);
 
@@ -53,7 +54,7 @@ export function Filmstrip({ media, filmstrip, selected, onSelect, onChoose }: Pr
             onMouseDown={(event) => event.preventDefault()}
             onClick={(event) => event.detail < 2 && !isByFinger.current && onChoose(sample)}
           >
-            <img src={thumbnailUrl(media, sample)} alt="" draggable={false} />
+            {hasPictures && <img src={thumbnailUrl(media, sample)} alt="" draggable={false} />}
           </button>
         ))}
       </fieldset>

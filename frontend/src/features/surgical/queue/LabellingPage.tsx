@@ -15,10 +15,13 @@ import { BoundaryQuestion } from "./BoundaryQuestion";
 import { FinishedNotice } from "./FinishedNotice";
 import classes from "./labelling.module.css";
 import { OperationBar } from "./OperationBar";
-import { questionOnScreen, type Queue } from "./queue";
+import { questionOnScreen, type Queue, upcoming } from "./queue";
 import { StatusLine } from "./StatusLine";
 import { useLabelling } from "./useLabelling";
 import { describeWithdrawal } from "./wording";
+
+/** How many of the questions to come get their clip or filmstrip loaded, and not just a frame. */
+const SOONEST = 2;
 
 export function LabellingPage() {
   const { queue, lease, saving, receipt, answer, undo } = useLabelling(useProject().id);
@@ -70,16 +73,16 @@ interface AskedProps {
 function Asked({ question, queue, onAnswer }: AskedProps) {
   const { id, filmstrip, guess_phase_id: guessId } = question;
   const still = useStill(question);
-  const followUps = queue.followUps.map((followUp) => followUp.question);
-  usePreloadedPictures([...queue.hand, ...followUps]);
-  const next = queue.hand.length > 1 ? queue.hand.slice(1, 3) : followUps;
+  const next = upcoming(queue);
+  const soonest = next.slice(0, SOONEST);
+  usePreloadedPictures(next, [question, ...soonest]);
 
   return (
     <>
       <ClipView
         clip={question}
         still={still}
-        next={next.filter((each) => !each.filmstrip)}
+        next={soonest.filter((each) => !each.filmstrip)}
         hidden={Boolean(filmstrip)}
       />
       {filmstrip ? (

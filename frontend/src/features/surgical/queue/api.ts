@@ -1,8 +1,8 @@
 import { skipToken, useQueries, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "@/api/client";
-import { loadPicture, stillUrl, thumbnailUrl } from "@/api/media";
-import { HELD, useStills } from "@/features/surgical/clips/stills";
+import { loadPicture, thumbnailUrl } from "@/api/media";
+import { AHEAD, useStills } from "@/features/surgical/clips/stills";
 import { ANY_CHANGE } from "@/shared/news/refetching";
 import { type Request, request } from "@/shared/outbox/requests";
 import { inProject } from "@/shared/project";
@@ -99,23 +99,30 @@ export function useTimeline(videoId: number | undefined) {
   });
 }
 
-/** Loads the questions' pictures, so that each paints without a request when its turn comes. */
-export function usePreloadedPictures(questions: Question[]): void {
-  useStills(questions);
+/**
+ * Loads the questions' frames, so that each paints without a request when its turn comes. A
+ * filmstrip takes dozens of requests, so only the `soonest` get theirs.
+ */
+export function usePreloadedPictures(questions: Question[], soonest: Question[]): void {
+  useStills(
+    questions.flatMap((each) =>
+      each.filmstrip ? [each, { ...each, sample: each.sample - 1 }] : each,
+    ),
+  );
   useQueries({
-    queries: questions.flatMap(({ id, sample, filmstrip, ...media }) => {
+    queries: soonest.flatMap(({ id, filmstrip, ...media }) => {
       if (!filmstrip) return [];
       const thumbnails = samplesOf(filmstrip).map((each) => thumbnailUrl(media, each));
       const queryFn = async ({ signal }: { signal: AbortSignal }) => {
         const pictures = [];
         // One at a time, which leaves the other connections to answers and the question on screen.
-        for (const url of [stillUrl(media, sample - 1), ...thumbnails]) {
+        for (const url of thumbnails) {
           signal.throwIfAborted();
           pictures.push(await loadPicture(url));
         }
         return pictures;
       };
-      return [{ queryKey: ["filmstrip", id, media.mask_revision], queryFn, ...HELD }];
+      return [{ queryKey: ["filmstrip", id, media.mask_revision], queryFn, ...AHEAD }];
     }),
   });
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import type { Answer, Change } from "./api";
 import { answerTo, clip } from "./examples";
-import { advance, EMPTY_QUEUE, questionOnScreen, type QueueEvent } from "./queue";
+import { advance, EMPTY_QUEUE, questionOnScreen, type QueueEvent, upcoming } from "./queue";
 
 /** `followUps` are the next clip's id by the phase that the last of `ids` is answered with. */
 function lease(ids: number[], followUps: Record<number, number> = {}, missed: Change[] = []) {
@@ -38,6 +38,13 @@ test("a lease in another order leaves the question on screen", () => {
 
 test("a clip that went to a colleague leaves the hand, unless it is on screen", () => {
   expect(handAfter(lease([1, 2, 3]), lease([3, 4]))).toEqual([1, 3, 4]);
+});
+
+test("a clip that several answers lead to is upcoming once, and is not asked twice", () => {
+  const leased = lease([1], { 3: 7, 4: 7, 5: 8 });
+  expect(upcoming(after(leased)).map(({ id }) => id)).toEqual([7, 8]);
+  const moved = [leased, answer(1), lease([2], { 3: 7 })];
+  expect(handAfter(...moved, answer(7), answer(2))).toEqual([]);
 });
 
 test("an answer brings its own follow-up and no other", () => {

@@ -67,6 +67,12 @@ export function questionOnScreen({ hand, steps, masks, isExhausted, isInterrupte
   return question && !isInterrupted && !withdrawalOf(masks, question) ? question : undefined;
 }
 
+/** What may be asked after the question on screen, the soonest and likeliest first, each once. */
+export function upcoming({ hand, followUps }: Queue): Question[] {
+  const questions = [...hand.slice(1), ...followUps.map(({ question }) => question)];
+  return [...new Map(questions.map((each) => [each.id, each])).values()];
+}
+
 function apply(queue: Queue, event: QueueEvent): Queue {
   switch (event.kind) {
     case "lease":
@@ -123,8 +129,10 @@ function takeLease(queue: Queue, lease: Lease, missed: readonly Change[]): Queue
   const isOpen = ({ video_id, blind }: Question) =>
     blind || lease.askedAt >= (queue.confirmedAt[video_id] ?? 0);
   const hand = [...kept, ...lease.clips.filter((clip) => isOpen(clip) && !knownIds.has(clip.id))];
-  const followUps = lease.follow_ups.filter((each) =>
-    hand.some(({ id }) => id === each.after_clip_id),
+  // One that opens the next operation may have been reached, or confirmed, meanwhile.
+  const followUps = lease.follow_ups.filter(
+    ({ after_clip_id: afterId, question }) =>
+      hand.some(({ id }) => id === afterId) && isOpen(question) && !knownIds.has(question.id),
   );
   // A lease that lists an answered clip crossed with its answer, which may yet lead on.
   const isExhausted = [hand, lease.clips, missed].every(({ length }) => length === 0);
