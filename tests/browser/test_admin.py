@@ -282,6 +282,24 @@ def test_finding_types_are_added_changed_and_retired(site, open_as):
     assert (bubbles["kind"], bubbles["retired"]) == ("not_assessable", True)
 
 
+def test_an_encoder_is_chosen_only_if_it_works(site, open_as, tiny_encoder):
+    page = open_project(open_as, site.admin, site.admin.new_project("capsule"), "/settings")
+    section = page.get_by_role("region", name="Encoder")
+
+    press(section, "Change the encoder")
+    page.get_by_label("Name or path").fill("no-such-network")
+    press(page, "Size, layer, normalisation and precision")
+    page.get_by_label("Size in pixels").fill("48 x 32")
+    press(page, "Use this encoder")
+    expect(section).to_contain_text("no-such-network cannot be used", timeout=240_000)
+
+    press(section, "Change the encoder")
+    page.get_by_label("Name or path").fill(str(tiny_encoder))
+    press(page, "Use this encoder")
+    expect(section).to_contain_text("48 × 32 pixels", timeout=240_000)
+    expect(section).not_to_contain_text("cannot be used")
+
+
 def test_a_round_says_what_is_missing_and_runs_once_it_is_there(site, open_as, operation):
     project = site.admin.new_project("surgical")
     video = site.admin.add_video(project, operation)

@@ -1,13 +1,20 @@
 """Rows that the stored release's data folder has no example of."""
 
+import sqlite3
+import tarfile
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 import sqlalchemy as sa
 
+from endoloop.kit import keys
 from endoloop.kit.db import Installation
 from endoloop.kit.migrate import migrating, upgrade
 from endoloop.kit.settings import Settings
+from tests.releases.stored_folder import STORED, opened
+from tests.support.api import PASSWORD
+from tests.support.jobs import run_queued_jobs
 from tests.support.servers import BACKENDS, fresh_database
 
 BLANKS = {int: 0, float: 0, bool: False, str: "", datetime: datetime(2025, 1, 1, tzinfo=UTC)}
@@ -99,3 +106,33 @@ def test_projects_and_models_keep_the_encoders_that_the_installation_had(connect
     of_models = connection.scalars(sa.text("SELECT encoder_id FROM models ORDER BY id"))
     assert of_models.all() == [2, 1, 3, 3]
     assert connection.scalar(sa.text("SELECT server_reserve_bytes FROM installation")) == 2**33
+
+
+def test_the_first_releases_models_read_new_videos_even_one_of_its_int8(
+    tmp_path, plain_video, study
+):
+    with tarfile.open(STORED / "0.1.0.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with closing(sqlite3.connect(tmp_path / "data/endoloop.db")) as stored, stored:
+        stored.execute(
+            "UPDATE models SET encoder_version = 'resnet10t-0-int8' "
+            "WHERE project_id IN (SELECT id FROM projects WHERE kind = 'surgical')"
+        )
+    with opened(tmp_path) as (installation, admin):
+        admin.post("/session", {"username": "admin", "password": PASSWORD})
+        for project in admin.get("/projects"):
+            footage = plain_video if project["kind"] == "surgical" else study.path
+            video = admin.add_video(project, footage, name="new", allow_duplicate=True)
+            run_queued_jobs(installation)
+            job = admin.get(f"/videos/{video['id']}")["job"]
+            assert job["state"] == "done", job["failure"]
+            rounds = admin.get(f"/projects/{project['id']}/rounds")
+            [active] = [each["model"] for each in rounds if each["model"]["active"]]
+            assert installation.storage.exists(
+                keys.features(video["id"], active["encoder_version"])
+            )
+            if project["kind"] == "surgical":
+                assert installation.storage.exists(keys.prediction(video["id"], active["id"]))
+            else:
+                review = admin.get(f"/studies/{video['id']}/review")
+                assert review["model_version"] == active["version"]

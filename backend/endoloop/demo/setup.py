@@ -60,7 +60,7 @@ def set_up_demo(installation: Installation, say: Callable[[str], None]) -> tuple
         with installation.storage.scratch() as folder:
             phase_files = _add_operations(installation, folder)
             findings = _add_studies(installation, folder)
-        say("Decoding and encoding it (the first run downloads ResNet-50)…")
+        say("Decoding and encoding it (the first run downloads DINOv2-S)…")
         _wait_for_jobs(installation)
         say("Training both models…")
         _import_and_train(installation, phase_files, findings)

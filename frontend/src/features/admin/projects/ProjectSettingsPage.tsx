@@ -1,6 +1,7 @@
 import { Button, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty } from "@mantine/form";
 
+import { EncoderSection } from "@/features/admin/encoder/EncoderSection";
 import { changesBetween } from "@/shared/forms/changes";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { UnsavedGuard } from "@/shared/forms/UnsavedGuard";
@@ -22,6 +23,7 @@ export function ProjectSettingsPage() {
       <UnsavedGuard>
         <ProjectForm />
         <Vocabulary />
+        <EncoderSection />
       </UnsavedGuard>
     </Page>
   );
