@@ -92,7 +92,7 @@ def _carry_over(encoders: sa.Table, project: _Row, served: dict[str, Any]) -> No
         spec = {"name": name, "precision": precision, "pooling": _POOLINGS[project.kind]}
         if version and precision == "int8":
             # That arithmetic is gone. It approximated float32, which now stands in for it.
-            spec |= {"precision": "float32", "known_as": version}
+            spec["precision"] = "float32"
         row = {
             "project_id": project.id,
             "spec": spec,

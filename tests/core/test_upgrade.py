@@ -96,7 +96,7 @@ def test_projects_and_models_keep_the_encoders_that_the_installation_had(connect
     encoders = sa.Table("encoders", sa.MetaData(), autoload_with=connection)
     rows = connection.execute(encoders.select().order_by("id")).all()
     spec = {"name": copy, "precision": "bfloat16", "pooling": "colours-and-textures"}
-    stand_in = {"name": "resnet18", "precision": "float32", "known_as": "resnet18-1-int8"}
+    stand_in = {"name": "resnet18", "precision": "float32"}
     assert [(r.spec, r.weights, r.version, r.tuned_from_id, bool(r.chosen_at)) for r in rows] == [
         (spec, copy, "own-2-bfloat16", None, True),
         (spec | stand_in, None, "resnet18-1-int8", None, False),

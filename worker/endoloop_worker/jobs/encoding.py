@@ -42,7 +42,9 @@ class Encoding:
         if self._encoder is None:
             with _naming_it(self._job, self.row):
                 self._encoder = Encoder(self.spec, self.calibration)
-        if self._encoder.version != self.version:
+        # Float32 stands in for the int8 of release 0.1.0, whose versions nothing can make again.
+        stands_in = not self.version.endswith(self.spec.precision)
+        if self._encoder.version != self.version and not stands_in:
             raise ConflictError(
                 f"The weights of {self.row.label} on this worker are not those that made this "
                 "project’s features. Put the earlier ones back, or change the encoder in the "

@@ -41,11 +41,13 @@ def tune_encoder(job: RunningJob, pretrained: Encoding, report: Progress) -> Enc
             with job.writing() as db:
                 for name in ENCODER_FILES:
                     db.storage.put(f"{key}/{name}", folder / "encoder" / name)
+    # That int8 suited the pretrained weights does not show that it suits these.
+    precision = "auto" if pretrained.spec.precision == "int8" else pretrained.spec.precision
     with job.writing() as db:
         return db.scalar(select(EncoderRow).filter_by(weights=key)) or db.insert(
             EncoderRow(
                 project_id=row.project_id,
-                spec=pretrained.row.spec | {"architecture": None, "known_as": None},
+                spec=pretrained.row.spec | {"architecture": None, "precision": precision},
                 weights=key,
                 is_fine_tuned=True,
                 tuned_from_id=pretrained.row.id,
