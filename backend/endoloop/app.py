@@ -22,6 +22,7 @@ from endoloop.core.jobs import routes as jobs
 from endoloop.core.masking import routes as masking
 from endoloop.core.news import routes as news
 from endoloop.core.projects import routes as projects
+from endoloop.core.training.bundles import routes as bundles
 from endoloop.core.training.encoders import routes as encoders
 from endoloop.core.training.models import routes as models
 from endoloop.core.training.rounds import routes as rounds
@@ -83,6 +84,7 @@ def create_app(installation: Installation) -> FastAPI:
         jobs,
         encoders,
         models,
+        bundles,
         raters,
         reader,
         reports,

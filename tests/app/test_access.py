@@ -55,6 +55,7 @@ WHO_MAY_CALL = {
         draft_import preview_import apply_import undo_import list_imports list_export_formats
         export_labels search_audit export_audit list_audit_actions get_status get_metrics
         preview_erasure preview_moves drop_draft get_encoder change_encoder restore_encoder
+        pack_model download_bundle preview_model import_model
     """,
 }
 NOT_WITH_A_TOKEN = {

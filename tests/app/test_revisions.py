@@ -12,14 +12,14 @@ NAME_NO_REVISION = {
     """,
     "it adds something, and overwrites nothing": """
         add_video create_user invite_user create_project add_finding_type start_round draft_import
-        apply_import record_looking dismiss_frames
+        apply_import record_looking dismiss_frames import_model pack_model
     """,
     "it orders a step, whatever has been edited": """
         delete_video retry_video cancel_job activate_model undo_import drop_draft take_study
         move_review put_study_back amend_report
     """,
     "it names the fingerprint of what was read": "sign_report",
-    "it stores nothing": "preview_import preview_moves",
+    "it stores nothing": "preview_import preview_moves preview_model",
 }
 
 

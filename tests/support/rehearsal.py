@@ -74,6 +74,7 @@ class Rehearsal:
         run_jobs()
         self.ids, self.keys = {"version": 1, "file_format": "json", "sample": 0}, {}
         self._label(admin, surgeon, run_jobs)
+        self._pack(admin, run_jobs, study_path.with_name("model.zip"))
         self._read(physician)
         self._make_credentials(admin)
 
@@ -96,6 +97,12 @@ class Rehearsal:
             "name": "config.json",
             "import_id": int(admin.draft_import(self.surgical, PHASE_FILE).rpartition("/")[2]),
         }
+
+    def _pack(self, admin, run_jobs, path):
+        admin.post(f"/models/{self.ids['model_id']}/packing")
+        run_jobs()
+        path.write_bytes(admin.http.get(f"/models/{self.ids['model_id']}/bundle").content)
+        self.bundle = path
 
     def _read(self, physician):
         """Signed and then amended, so there is both a version and a draft."""
@@ -139,6 +146,8 @@ class Rehearsal:
         # An upload is a file, which no rollback restores.
         if name == "add_video":
             options["json"]["upload_ids"] = [self.people[by].upload(self.footage)]
+        if "/model-imports" in path:
+            options["json"]["upload_id"] = self.people[by].upload(self.bundle)
         if "{upload_id}" in path:
             begun = self.people[by].http.post("/uploads", headers={"Upload-Length": "1"})
             ids["upload_id"] = begun.headers["Location"].rpartition("/")[2]
@@ -182,9 +191,11 @@ class Rehearsal:
                 "spans": [frames | {"phase_id": second}],
                 "seconds": 2,
             },
+            "import_model": {"phases": {"Preparation": second}},
             "merge_phase": {"into_phase_id": second},
             "move_review": reading,
             "preview_import": choices | {"fps": 25},
+            "preview_model": {},
             "preview_moves": {"split": "train"},
             "put_finding": frames | {"frame": 4, "type_id": self.ids["type_id"], "note": "Red"},
             "record_looking": reading

@@ -11,6 +11,7 @@ from endoloop.cli.evaluate import evaluate
 from endoloop.cli.exchange import export_labels, import_labels
 from endoloop.cli.invite import invite
 from endoloop.cli.openapi import openapi
+from endoloop.cli.predict import predict
 from endoloop.cli.probe import probe
 from endoloop.cli.processes.serve import demo, migrate, serve
 from endoloop.cli.processes.worker import worker
@@ -33,6 +34,7 @@ app.command("import")(import_labels)
 app.command("export")(export_labels)
 app.command()(convert)
 app.command()(evaluate)
+app.command()(predict)
 simulate.command("timelines")(simulate_timelines)
 simulate.command("phases")(simulate_phases)
 simulate.command("capsule")(simulate_capsule)

@@ -99,6 +99,24 @@ def calibration(project_id: int, encoder_id: int) -> str:
     return f"{encoder_files(project_id, encoder_id)}/calibration.safetensors"
 
 
+def packed_encoder(project_id: int, encoder_id: int) -> str:
+    """A folder of its weights, as a bundle holds them."""
+    return f"{encoder_files(project_id, encoder_id)}/packed"
+
+
+def packed_spec(project_id: int, encoder_id: int) -> str:
+    return f"{packed_encoder(project_id, encoder_id)}.json"
+
+
+def arriving_bundles(project_id: int) -> str:
+    return f"projects/{project_id}/arriving-bundles"
+
+
+def arriving_bundle(project_id: int, round_number: int) -> str:
+    """Unpacked, until the round's job has made a model of it."""
+    return f"{arriving_bundles(project_id)}/{round_number}"
+
+
 def checkpoints(project_id: int) -> str:
     return f"projects/{project_id}/checkpoints"
 

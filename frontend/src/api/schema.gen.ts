@@ -828,6 +828,83 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/models/{model_id}/packing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pack Model
+         * @description Make the model's bundle ready to download, unless it is.
+         */
+        post: operations["pack_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/models/{model_id}/bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Bundle
+         * @description One zip that `endoloop predict` runs and any installation imports.
+         */
+        get: operations["download_bundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/model-imports/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Preview Model */
+        post: operations["preview_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/model-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Model
+         * @description The round has its model once its job is done. Importing the same again changes nothing.
+         */
+        post: operations["import_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/agreement": {
         parameters: {
             query?: never;
@@ -1875,6 +1952,52 @@ export interface components {
              */
             frame: number | null;
         };
+        /**
+         * Card
+         * @description It travels to other hospitals, so it counts videos and people and never names one.
+         */
+        Card: {
+            /**
+             * Made On
+             * Format: date
+             */
+            made_on: string;
+            /**
+             * Videos
+             * @description That it was trained on.
+             */
+            videos: number;
+            /**
+             * Examples
+             * @description Labelled clips or segments.
+             */
+            examples: number;
+            /**
+             * Is Fine Tuned
+             * @default false
+             */
+            is_fine_tuned: boolean;
+            /**
+             * Validation Videos
+             * @default 0
+             */
+            validation_videos: number;
+            /**
+             * Figures
+             * @description On the validation videos, from 0 to 1.
+             * @default {}
+             */
+            figures: {
+                [key: string]: number;
+            };
+            /**
+             * Limits
+             * @default []
+             */
+            limits: string[];
+            /** Licence */
+            licence: string | null;
+        };
         /** ChangedVideo */
         ChangedVideo: {
             /** Id */
@@ -2513,7 +2636,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist" | "try_encoder";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack";
             /**
              * State
              * @enum {string}
@@ -2710,13 +2833,8 @@ export interface components {
              * @description Whether its encoder came from a thorough round.
              */
             is_fine_tuned: boolean;
-            /**
-             * Origin
-             * @description What an imported model says of itself.
-             */
-            origin: {
-                [key: string]: unknown;
-            } | null;
+            /** @description Null unless it was imported. */
+            origin: components["schemas"]["Origin"] | null;
             /** Settings */
             settings: {
                 [key: string]: unknown;
@@ -2778,6 +2896,14 @@ export interface components {
              * @description On the validation videos; null until one of them has labels.
              */
             metrics: components["schemas"]["SurgicalMetrics"] | components["schemas"]["CapsuleMetrics"] | null;
+        };
+        /** ModelPreview */
+        ModelPreview: {
+            origin: components["schemas"]["Origin"];
+            /** Matches */
+            matches: components["schemas"]["PhaseMatch"][];
+            /** Becomes Active */
+            becomes_active: boolean;
         };
         /** NameMatch */
         NameMatch: {
@@ -2971,6 +3097,21 @@ export interface components {
              * @description Black all over.
              */
             blanks: components["schemas"]["Blank"][];
+        };
+        /** NewModelImport */
+        NewModelImport: {
+            /**
+             * Upload Id
+             * @description A bundle's zip.
+             */
+            upload_id: string;
+            /**
+             * Phases
+             * @description The project's phase for each of the model's names that matches none.
+             */
+            phases?: {
+                [key: string]: number;
+            };
         };
         /** NewPhase */
         "NewPhase-Input": {
@@ -3206,6 +3347,24 @@ export interface components {
              */
             phase_id: number | null;
         };
+        /**
+         * Origin
+         * @description What an imported model says of itself.
+         */
+        Origin: {
+            card: components["schemas"]["Card"];
+            /** Encoder Name */
+            encoder_name: string;
+            /** Phases */
+            phases: string[];
+            /** Lesion Types */
+            lesion_types: string[];
+        };
+        /** Packing */
+        Packing: {
+            /** @description To wait for. Null if the bundle can be downloaded now. */
+            job: components["schemas"]["Job"] | null;
+        };
         /** PasswordChange */
         PasswordChange: {
             /** Current Password */
@@ -3246,6 +3405,13 @@ export interface components {
             colour: number | null;
             /** Revision */
             revision: number;
+        };
+        /** PhaseMatch */
+        PhaseMatch: {
+            /** Name */
+            name: string;
+            /** Phase Id */
+            phase_id: number | null;
         };
         /** PhaseMerger */
         PhaseMerger: {
@@ -3390,7 +3556,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist" | "try_encoder";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack";
             /**
              * State
              * @enum {string}
@@ -4138,6 +4304,14 @@ export interface components {
              * @description Its encoder was fine-tuned on the video.
              */
             through_encoder_only: boolean;
+        };
+        /** UploadedModel */
+        UploadedModel: {
+            /**
+             * Upload Id
+             * @description A bundle's zip.
+             */
+            upload_id: string;
         };
         /** User */
         User: {
@@ -6135,6 +6309,136 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pack_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                model_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Packing"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_bundle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                model_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UploadedModel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelPreview"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewModelImport"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Round"];
+                };
             };
             /** @description Client Error */
             "4XX": {

@@ -16,7 +16,7 @@ from endoloop.core.videos.service import list_decoded, list_videos, list_with_pi
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction, now
 from endoloop.methods.held_out import HeldOut, hold_out
-from endoloop_worker.jobs import finetuning
+from endoloop_worker.jobs import finetuning, importing
 from endoloop_worker.jobs.encoding import Encoding, settle
 from endoloop_worker.jobs.features import lacks_features, load_features
 from endoloop_worker.jobs.kinds import LOOPS
@@ -38,6 +38,9 @@ def run(job: RunningJob) -> None:
         has_its_model = row.model is not None
     if has_its_model:
         _take_over(job, row)
+        return
+    if row.depth == "imported":
+        importing.run(job, row)
         return
     with job.reading() as db:
         chosen = db.get_one(EncoderRow, row.encoder_id)

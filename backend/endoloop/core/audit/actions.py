@@ -69,6 +69,8 @@ ACTIONS = {
     "cancel_job": Action("change", "cancelled a job in {}", "Cancelled a job"),
     "activate_model": Action("change", "changed the active model of {}", "Activated a model"),
     "change_encoder": Action("change", "changed the encoder of {}", "Changed the encoder"),
+    "preview_model": Action("change", "uploaded a model to {}", "Uploaded a model"),
+    "pack_model": Action("change", "prepared a model of {} for download", "Prepared a download"),
     "import_model": Action("change", "imported a model into {}", "Imported a model"),
     "restore": Action("change", "restored the installation from a backup", "Restored a backup"),
     "export_labels": Action("export", "exported the labels of {}", "Exported labels"),

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.kit.db import Base, Row, now, reference
 
-JobKind = Literal["decode", "encode", "round", "assist", "try_encoder"]
+JobKind = Literal["decode", "encode", "round", "assist", "try_encoder", "pack"]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 Queue = Literal["media", "model"]
 
@@ -17,6 +17,7 @@ QUEUE_OF: dict[JobKind, Queue] = {
     "round": "model",
     "assist": "model",
     "try_encoder": "model",
+    "pack": "model",
 }
 UNFINISHED: tuple[JobState, ...] = ("queued", "running")
 
@@ -27,7 +28,7 @@ class JobRow(Row):
     project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
     kind: Mapped[JobKind]
     subject_id: Mapped[int]
-    """The video to decode or encode, the round to run, the job to assist, or the encoder to try.
+    """The video to decode or encode, the round, the job to assist, or the encoder to try or pack.
 
     A round that has its model only repeats its last step, in which the model takes over.
     """

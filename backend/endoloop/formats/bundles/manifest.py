@@ -12,8 +12,7 @@ FORMAT = 1
 
 MANIFEST, README, WEIGHTS, ENCODER = "manifest.json", "README.md", "model.safetensors", "encoder"
 CALIBRATION = "calibration.safetensors"
-ENCODER_FILES = (f"{ENCODER}/config.json", f"{ENCODER}/model.safetensors")
-REQUIRED_FILES = (WEIGHTS, *ENCODER_FILES)
+REQUIRED_FILES = (WEIGHTS, f"{ENCODER}/config.json", f"{ENCODER}/model.safetensors")
 FILES = (*REQUIRED_FILES, CALIBRATION)
 
 _Line = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]*$")]
@@ -76,7 +75,9 @@ class Manifest(Contents, _AnyFormat):
     files: dict[str, Checksum]
 
     @model_validator(mode="after")
-    def _lists_the_files(self) -> Self:
+    def _is_usable(self) -> Self:
+        if not (self.encoder.name.isprintable() and len(self.encoder.name) <= 200):
+            raise ValueError("the encoder's name must be one short line")
         if not {*REQUIRED_FILES} <= self.files.keys() <= {*FILES}:
             raise ValueError(f"the files must be {', '.join(REQUIRED_FILES)} and {CALIBRATION}")
         return self

@@ -11,6 +11,7 @@ const WAITING = {
   encode: "Waiting to be encoded",
   round: "Waiting to start",
   try_encoder: "Waiting to be tried",
+  pack: "Waiting to be packed",
   assist: "Waiting to help with encoding",
 };
 

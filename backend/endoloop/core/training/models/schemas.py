@@ -4,6 +4,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from endoloop.core.training.encoders.schemas import Encoder
+from endoloop.formats.bundles.manifest import Card
 from endoloop.kit.web import Schema
 
 
@@ -81,6 +82,15 @@ class Comparison(Schema):
     advice: Literal["continue", "stop", "too_few"]
 
 
+class Origin(Schema):
+    """What an imported model says of itself."""
+
+    card: Card
+    encoder_name: str
+    phases: list[str]
+    lesion_types: list[str]
+
+
 class Model(Schema):
     id: int
     version: int
@@ -89,7 +99,7 @@ class Model(Schema):
     encoder: Encoder
     encoder_version: str
     is_fine_tuned: bool = Field(description="Whether its encoder came from a thorough round.")
-    origin: dict[str, Any] | None = Field(description="What an imported model says of itself.")
+    origin: Origin | None = Field(description="Null unless it was imported.")
     settings: dict[str, Any]
     examples: int = Field(description="Labelled clips or segments that it was trained on.")
     answers: int = Field(description="Answers or verdicts given in the project until then.")

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 
@@ -26,13 +26,20 @@ def list_rounds(db: Transaction, project: ProjectRow) -> Sequence[RoundRow]:
 
 
 def start_round(db: Transaction, project: ProjectRow, new: NewRound, by: UserRow) -> RoundRow:
+    row = queue_round(db, project, new.model_dump(), by)
+    if missing := find_missing(db, project):
+        raise ConflictError(missing)
+    return row
+
+
+def queue_round(
+    db: Transaction, project: ProjectRow, settings: Mapping[str, object], by: UserRow
+) -> RoundRow:
     db.lock(project)
     earlier = list_rounds(db, project)
     if earlier and earlier[0].job.state in UNFINISHED:
         raise ConflictError(f"Round {earlier[0].number} has not finished yet.")
-    if missing := find_missing(db, project):
-        raise ConflictError(missing)
-    row = RoundRow(project=project, number=len(earlier) + 1, started_by=by, **new.model_dump())
+    row = RoundRow(project=project, number=len(earlier) + 1, started_by=by, **settings)
     row.encoder_id = encoders.current(db, project.id).id
     db.insert(row)
     audit.note(db, detail=f"round {row.number}, {row.depth}")
@@ -66,6 +73,6 @@ def activate(db: Transaction, model: ModelRow) -> None:
     unseen = [video for video in list_decoded(db, project) if not has_seen(db, model, video)]
     was_active = model is models.active_model(db, project.id)
     models.activate(db, model, unseen)
-    its_round = db.scalar(select(RoundRow.id).filter_by(model_id=model.id))
-    if its_round and not was_active:
+    if not was_active:
+        its_round = db.scalars(select(RoundRow.id).filter_by(model_id=model.id)).one()
         jobs.enqueue(db, "round", project.id, its_round)

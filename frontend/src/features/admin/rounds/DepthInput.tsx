@@ -1,7 +1,7 @@
 import { Group, Radio, Stack } from "@mantine/core";
 
 import type { Schemas } from "@/api/client";
-import { roughly } from "@/shared/format";
+import { plural, roughly } from "@/shared/format";
 import { NumberField } from "@/shared/forms/NumberField";
 import { isBetween } from "@/shared/forms/numbers";
 
@@ -19,6 +19,11 @@ export const epochsFault = isBetween(1, 1000);
 
 const taking = (seconds?: number | null) => (seconds ? ` Takes ${roughly(seconds)}.` : "");
 
+const quickWork = (unencoded?: number) =>
+  unencoded
+    ? `Encodes ${plural(unencoded, "video")} with the project’s encoder first, then learns from the frames.`
+    : "Learns from the frames as they are already encoded.";
+
 export function DepthInput({ depth, epochs, estimate, onDepth, onEpochs }: Props) {
   return (
     <Group align="end" gap="xl">
@@ -27,7 +32,7 @@ export function DepthInput({ depth, epochs, estimate, onDepth, onEpochs }: Props
           <Radio
             value="quick"
             label="Quick"
-            description={`Learns from the frames as they are already encoded.${taking(estimate?.quick_s)}`}
+            description={`${quickWork(estimate?.unencoded_videos)}${taking(estimate?.quick_s)}`}
           />
           <Radio
             value="thorough"

@@ -5,10 +5,14 @@ import type { Schemas } from "@/api/client";
 import { useProject } from "@/shared/project";
 
 import { encoderFileUrl, modelRecordUrl, modelWeightsUrl, useActivateModel } from "./api";
+import { usePackModel } from "./bundles/api";
+import { Packing } from "./bundles/Packing";
 
 export function ModelActions({ model }: { model: Schemas["Model"] }) {
   const project = useProject();
   const activate = useActivateModel(model.id);
+  const packing = usePackModel(model.id);
+  const job = packing.data?.job;
   return (
     <>
       {model.active ? (
@@ -25,6 +29,8 @@ export function ModelActions({ model }: { model: Schemas["Model"] }) {
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
+          <Menu.Item onClick={() => packing.mutate()}>Whole model (zip)</Menu.Item>
+          <Menu.Divider />
           <Menu.Item component="a" href={modelWeightsUrl(model.id)} download>
             Weights (safetensors)
           </Menu.Item>
@@ -43,6 +49,7 @@ export function ModelActions({ model }: { model: Schemas["Model"] }) {
             ))}
         </Menu.Dropdown>
       </Menu>
+      {job && <Packing modelId={model.id} jobId={job.id} onClose={packing.reset} />}
     </>
   );
 }

@@ -1,7 +1,6 @@
-import { Table } from "@mantine/core";
-
 import { clock, plural } from "@/shared/format";
 import { type ResultsProps, useKind } from "@/shared/kinds";
+import { Facts } from "@/shared/ui/Facts";
 import { Section } from "@/shared/ui/Page";
 import { listed } from "@/shared/rounds/settings";
 import { useVideoNames } from "@/shared/videos/api";
@@ -18,7 +17,8 @@ export function Provenance({ round, model }: ResultsProps) {
     ...factsOf(round, model),
     "Trained on": names(model.training_video_ids),
     "Validated on": names(model.validation_video_ids),
-    Encoder: model.encoder_version,
+    Encoder: model.encoder.label,
+    Features: model.encoder_version,
     "Fine-tuned":
       round.depth === "thorough"
         ? `In this round, for ${plural(round.epochs, "epoch")}`
@@ -33,20 +33,7 @@ export function Provenance({ round, model }: ResultsProps) {
   };
   return (
     <Section title={`How model ${model.version} was made`}>
-      <Table verticalSpacing={5} layout="fixed">
-        <Table.Tbody>
-          {Object.entries(facts)
-            .filter(([, fact]) => fact)
-            .map(([name, fact]) => (
-              <Table.Tr key={name}>
-                <Table.Th scope="row" w={140} c="dimmed" fw={400}>
-                  {name}
-                </Table.Th>
-                <Table.Td style={{ overflowWrap: "anywhere" }}>{fact}</Table.Td>
-              </Table.Tr>
-            ))}
-        </Table.Tbody>
-      </Table>
+      <Facts facts={facts} />
     </Section>
   );
 }

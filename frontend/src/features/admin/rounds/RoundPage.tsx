@@ -12,6 +12,8 @@ import { Loaded, Loading } from "@/shared/ui/Loaded";
 import { Page } from "@/shared/ui/Page";
 
 import { useRound } from "./api";
+import { ImportedModel } from "./bundles/ImportedModel";
+import { EncodersCompared } from "./EncodersCompared";
 import { ErasedNotice } from "./ErasedNotice";
 import { LeftOutNotice } from "./LeftOutNotice";
 import { ModelActions } from "./ModelActions";
@@ -25,8 +27,10 @@ export function RoundPage() {
 function Round({ round }: { round: Schemas["Round"] }) {
   const { job, model } = round;
   const { outcomeOf, Results } = useKind().rounds;
+  const [begun, noun] = round.depth === "imported" ? ["Imported", "import"] : ["Started", "round"];
   const facts = [
-    `Started ${moment(round.created_at)} by ${round.started_by.name}`,
+    `${begun} ${moment(round.created_at)} by ${round.started_by.name}`,
+    model?.encoder.label,
     outcomeOf(round),
   ];
   return (
@@ -44,19 +48,21 @@ function Round({ round }: { round: Schemas["Round"] }) {
         </>
       )}
       {job.state === "failed" && (
-        <Alert color="red" title="This round failed">
+        <Alert color="red" title={`This ${noun} failed`}>
           {job.failure}
         </Alert>
       )}
       {job.state === "cancelled" && (
-        <Alert color="gray" title="This round was cancelled">
+        <Alert color="gray" title={`This ${noun} was cancelled`}>
           It changed nothing.
         </Alert>
       )}
-      {model && (
+      {model?.origin && <ImportedModel model={model} origin={model.origin} />}
+      {model && !model.origin && (
         <Suspense fallback={<Loading />}>
           <ErasedNotice model={model} />
           <LeftOutNotice model={model} />
+          <EncodersCompared model={model} />
           <Results round={round} model={model} />
           <Provenance round={round} model={model} />
         </Suspense>

@@ -16,6 +16,7 @@ import { isWorse, verdictOn } from "@/shared/rounds/verdict";
 import { TableHead } from "@/shared/ui/TableHead";
 
 import { useRounds } from "./api";
+import { ImportModel } from "./bundles/ImportModel";
 import { StartRound } from "./StartRound";
 
 type Round = Schemas["Round"];
@@ -24,20 +25,21 @@ export function RoundsPage() {
   const query = useRounds();
   const { Progress } = useKind().rounds;
   return (
-    <Page title="Rounds">
+    <Page title="Rounds" actions={<ImportModel />}>
       <NoWorkerWarning kinds={["round"]} />
       <Loaded query={query}>
         {(rounds) => (
           <>
-            <StartRound last={rounds[0]} />
+            <StartRound rounds={rounds} />
             {rounds.length ? (
               <Suspense fallback={<Loading />}>
-                <Progress rounds={rounds} />
+                <Progress rounds={rounds.filter(({ depth }) => depth !== "imported")} />
                 <RoundsTable rounds={rounds} />
               </Suspense>
             ) : (
               <EmptyState title="No rounds yet">
-                The first round makes this project’s first model.
+                The first round makes this project’s first model. Or import one that was made
+                elsewhere.
               </EmptyState>
             )}
           </>
@@ -51,7 +53,13 @@ function RoundsTable({ rounds }: { rounds: Round[] }) {
   return (
     <Table>
       <TableHead
-        columns={["Round", "Started", "Training examples", { children: "Result", w: "45%" }]}
+        columns={[
+          "Round",
+          "Started",
+          "Encoder",
+          "Training examples",
+          { children: "Result", w: "40%" },
+        ]}
       />
       <Table.Tbody>
         {rounds.map((round) => (
@@ -64,6 +72,9 @@ function RoundsTable({ rounds }: { rounds: Round[] }) {
             </Table.Td>
             <Table.Td>
               <Name maw={280}>{`${moment(round.created_at)} by ${round.started_by.name}`}</Name>
+            </Table.Td>
+            <Table.Td>
+              <Name maw={180}>{round.model?.encoder.label ?? "–"}</Name>
             </Table.Td>
             <Table.Td>{round.model?.examples.toLocaleString("en") ?? "–"}</Table.Td>
             <Table.Td>
@@ -86,6 +97,7 @@ function Result({ round: { job, model } }: { round: Round }) {
       </Text>
     );
   if (!model) return "Cancelled";
+  if (model.origin) return "Imported";
   if (!model.metrics) return "Not measured";
   return (
     <>

@@ -15,8 +15,9 @@ import { useEstimate, useReadiness, useStartRound } from "./api";
 import { ConfirmThorough } from "./ConfirmThorough";
 import { type Depth, DepthInput, epochsFault } from "./DepthInput";
 
-export function StartRound({ last }: { last?: Schemas["Round"] }) {
-  const busy = !!last && isUnfinished(last.job);
+export function StartRound({ rounds }: { rounds: Schemas["Round"][] }) {
+  const busy = rounds.some(({ job }) => isUnfinished(job));
+  const last = rounds.find(({ depth }) => depth !== "imported");
   const { purpose, form: part } = useKind().rounds;
   const navigate = useNavigate();
   const missing = useReadiness().data?.missing;

@@ -10,6 +10,7 @@ export const JOB_NAMES: Record<Schemas["Job"]["kind"], string> = {
   encode: "Encoding",
   round: "Round",
   try_encoder: "Trying an encoder",
+  pack: "Packing a model",
   assist: "Helping to encode",
 };
 

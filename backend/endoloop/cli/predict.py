@@ -1,0 +1,116 @@
+"""`endoloop predict`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from endoloop.cli.output import JsonFlag, print_result, progress_bar
+from endoloop.cli.simulate.options import prepare_output
+from endoloop.formats.bundles.manifest import WEIGHTS, Manifest
+from endoloop.formats.bundles.reading import open_bundle
+from endoloop.formats.cholec80.folders import PHASE_FILE_ENDING
+from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
+from endoloop.kit.errors import InputError
+
+if TYPE_CHECKING:
+    from endoloop_worker.encoders.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class _Run:
+    manifest: Manifest
+    encoder: "Encoder"
+    weights: Path
+    footage: dict[str, Path]
+    out: Path
+    cache: Path
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(help="A downloaded zip, or a model's folder.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Videos, or zips or folders of frames.")
+    ],
+    out: Annotated[Path, typer.Option(help="Gets what `simulate` would write.")],
+    cache_dir: Annotated[
+        Path | None, typer.Option(help="Keeps features between runs.", show_default="none")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a model on footage, with no installation."""
+    footage = _by_name(paths)
+    with TemporaryDirectory(prefix="endoloop-") as scratch:
+        unpacked = Path(scratch, "model")
+        with open_bundle(model, str(model)) as bundle:
+            bundle.unpack(unpacked)
+        manifest = bundle.manifest
+        prepare_output(out)
+
+        # Only now, so that a mistake in the input is reported before torch has loaded.
+        from endoloop_worker.bundle import load_tried
+
+        encoder = load_tried(unpacked, manifest, str(model))
+        cache = cache_dir or Path(scratch, "cache")
+        run = _Run(manifest, encoder, unpacked / WEIGHTS, footage, out, cache)
+        result = _RUNNERS[manifest.kind](run)
+    print_result({"kind": manifest.kind, "out": str(out), **result}, as_json)
+
+
+def _by_name(paths: list[Path]) -> dict[str, Path]:
+    """Some disks do not tell `Case` from `case`."""
+    named: dict[str, tuple[str, Path]] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder.")
+        name = (path.name or path.resolve().name) if path.is_dir() else path.stem
+        if earlier := named.get(name.casefold()):
+            raise InputError(f'{earlier[1]} and {path} would both be called "{name}". Rename one.')
+        named[name.casefold()] = name, path
+    return dict(sorted(named.values()))
+
+
+def _predict_phases(run: _Run) -> dict[str, object]:
+    from endoloop_worker.simulation.cache import cached_features
+    from endoloop_worker.surgical.predictor import PhasePredictor
+
+    predictor, rate = PhasePredictor.load(run.weights), run.manifest.sample_rate
+    samples = {}
+    for name, path in run.footage.items():
+        with progress_bar(f"Encoding {path.name}") as report:
+            encoded = cached_features(path, run.encoder, rate, run.cache, report)
+        made = predictor.predict(encoded[1])
+        tracks = made.online, made.whole_video, made.by_elapsed_time
+        for kind, track in zip(("online", "offline", "elapsed_time"), tracks, strict=True):
+            rows = PhaseRows(encoded[0].samples, [run.manifest.phases[each] for each in track])
+            file = prepare_output(run.out / kind) / f"{name}{PHASE_FILE_ENDING}"
+            file.write_text(write_phase_rows(rows), encoding="utf-8")
+        samples[name] = len(encoded[1])
+    phases = list(dict.fromkeys(run.manifest.phases))
+    return {"phases": phases, "sample_rate": rate, "samples": samples}
+
+
+def _read_studies(run: _Run) -> dict[str, object]:
+    from endoloop_worker.capsule import loop
+    from endoloop_worker.capsule.network import SegmentClassifier
+    from endoloop_worker.simulation import capsule
+    from endoloop_worker.simulation.capsule_studies import StudyFolder
+
+    model, folder = SegmentClassifier.load(run.weights), StudyFolder(run.out, run.footage, None)
+    with progress_bar("Encoding and reading") as report:
+        unread = capsule.segment_folder(folder, run.encoder, run.cache, report)
+        read = {
+            name: loop.read(model, each) for name, each in zip(run.footage, unread, strict=True)
+        }
+    capsule.write_frames(read, run.out / "frames.csv")
+    learned = {"lesion_types": run.manifest.lesion_types, "threshold": run.manifest.threshold}
+    return {**learned, **capsule.describe(list(read.values()))}
+
+
+_RUNNERS: dict[str, Callable[[_Run], dict[str, object]]] = {
+    "surgical": _predict_phases,
+    "capsule": _read_studies,
+}
