@@ -19,7 +19,7 @@ def studies(tmp_path_factory):
 
 
 @pytest.mark.loop
-def test_a_study_is_read_in_time_order_and_after_a_round_by_its_flags(site, open_as, studies):
+def test_a_study_is_read_by_suspected_blood_and_after_a_round_by_its_flags(site, open_as, studies):
     admin, physician = site.admin, site.admin.new_user("physician")
     project = admin.new_project("capsule", [physician])
     study, *_ = [
@@ -31,8 +31,11 @@ def test_a_study_is_read_in_time_order_and_after_a_round_by_its_flags(site, open
 
     page = open_as(physician)
     page.goto(f"/projects/{project['id']}{path}")
-    for text in ("Patient study0", "2026", "Nothing is flagged yet", "not a medical device"):
+    for text in ("Patient study0", "2026", "ordered by suspected blood", "not a medical device"):
         expect(page.get_by_text(text)).to_be_visible()
+    first = physician.get(f"{path}/readings/{physician.get(f'{path}/review')['reading_id']}")
+    reddest = f"Frame {first['reading_order'][0]}"
+    expect(page.locator("[aria-current=true] img")).to_have_attribute("alt", reddest)
     page.keyboard.press("a")
     page.keyboard.press("Escape")
 
@@ -42,10 +45,10 @@ def test_a_study_is_read_in_time_order_and_after_a_round_by_its_flags(site, open
     assert admin.run_round(project)["job"]["state"] == "done"
     offer = page.get_by_role("button", name="Use the newer flags")
     expect(offer).to_be_visible()
-    expect(page.get_by_text("Nothing is flagged yet")).to_be_visible()
+    expect(page.get_by_text("ordered by suspected blood")).to_be_visible()
     offer.click()
     expect(page.get_by_text("Uncalibrated")).to_be_visible()
-    expect(page.get_by_role("list", name="Findings")).to_contain_text("Unspecified lesionFrame 0")
+    expect(page.get_by_role("list", name="Findings")).to_contain_text(f"lesion{reddest}")
 
     reading = physician.get(f"{path}/readings/{physician.get(f'{path}/review')['reading_id']}")
     segments, order = reading["segments"], reading["reading_order"]

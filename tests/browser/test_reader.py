@@ -27,12 +27,12 @@ def footage(tmp_path_factory):
 
 
 class Desk:
-    """A new study and its physician's page."""
+    """A new study and its physician's page. It is for validation, and so in time order."""
 
     def __init__(self, site, open_as, footage):
         self.physician, self.colleague = (site.admin.new_user("physician") for _ in range(2))
         self.project = site.admin.new_project("capsule", [self.physician, self.colleague])
-        self.study = study = site.admin.add_video(self.project, footage, split="train")
+        self.study = study = site.admin.add_video(self.project, footage, split="validation")
         site.admin.processed_videos(self.project)
         self.path = f"/studies/{study['id']}"
         self.url = f"/projects/{self.project['id']}{self.path}"

@@ -31,13 +31,27 @@ def test_a_study_is_served_as_stills_alone(physician, video):
     assert (status, reason) == (404, "“study” is a capsule study, which is shown as stills.")
 
 
-def test_with_no_model_the_whole_study_is_there_in_time_order_unflagged(physician, video):
-    review = review_of(physician, video)
+def test_with_no_model_suspected_blood_orders_a_study_and_flags_nothing(
+    admin, physician, capsule, video, study
+):
+    path, review = f"/studies/{video['id']}", review_of(physician, video)
     assert (review["state"], review["model_version"], review["flagged"]) == ("ready", None, 0)
-    frames = [frame for each in segments_of(physician, video) for frame in each["ranked_frames"]]
-    assert frames == list(range(200))
-    reading = physician.get(f"/studies/{video['id']}/readings/{review['reading_id']}")
-    assert (reading["reading_order"][0], sorted(reading["reading_order"])) == (0, frames)
+    assert review["by_suspected_blood"]
+    order = physician.get(f"{path}/readings/{review['reading_id']}")["reading_order"]
+    assert sorted(order) == list(range(200))
+    assert any(start <= order[0] < end for start, end in study.lesions)
+    facts = {
+        each["label"]: each["text"] for each in physician.get(f"{path}/report")["text"]["reading"]
+    }
+    assert facts["Order"].startswith("By suspected blood")
+    assert facts["Model"].startswith("None")
+
+    admin.patch(f"/videos/{video['id']}", {"split": "validation"})
+    assert not review_of(physician, video)["by_suspected_blood"]
+    assert not physician.get(f"{path}/report")["report"]["by_suspected_blood"]
+    blind = segments_of(physician, video)
+    assert [frame for each in blind for frame in each["ranked_frames"]] == list(range(200))
+    assert {each["score"] for each in blind} == {None}
 
 
 def test_a_physician_can_add_a_study_but_no_operation(admin, physician, capsule, surgical, study):
@@ -126,13 +140,13 @@ def test_rounds_calibrate_on_validation_and_leave_reviews_where_they_are(
     assert {segment["score"] for segment in segments_of(physician, validation)} == {None}
     admin.import_findings(capsule, [("validation", *lesion) for lesion in study.lesions])
     model = finish_round(capsule, sensitivity=1, architecture={"aggregation": "mean"})["model"]
-    count = len(study.lesions)
-    assert model["metrics"]["by_finding"] == [
-        {"type_name": "bleeding", "found": count, "total": count}
-    ]
+    (bleeding,) = model["metrics"]["by_finding"]
+    assert (bleeding["type_name"], bleeding["total"]) == ("bleeding", len(study.lesions))
+    assert model["metrics"]["cross_fitted_by"] == "lesion"
     assert model["settings"]["architecture"]["aggregation"] == "mean"
     assert model["active"] == (model["metrics"]["auc"] >= model["comparison"]["before"])
     admin.post(f"/models/{model['id']}/activation")
     assert review_of(physician, video)["calibrated"]
-    report = physician.get(f"/studies/{video['id']}/report")["report"]
-    assert report["model"]["sensitivity"] == model["metrics"]["by_finding"]
+    draft = physician.get(f"/studies/{video['id']}/report")
+    assert draft["report"]["model"]["sensitivity"] == [bleeding]
+    assert "All from one patient" in draft["text"]["reading"][-1]["text"]

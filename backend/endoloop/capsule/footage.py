@@ -10,7 +10,7 @@ from endoloop.kit.db import Transaction
 
 
 def prepare(db: Transaction, video: VideoRow) -> None:
-    """A study has nothing to show until it has been encoded and cut into segments."""
+    """A study has nothing to show until it has been cut into segments."""
 
 
 def apply_mask(db: Transaction, video: VideoRow) -> None:

@@ -1939,6 +1939,11 @@ export interface components {
             coverage: components["schemas"]["Coverage"][];
             /** By Finding */
             by_finding: components["schemas"]["FindingSensitivity"][];
+            /**
+             * Cross Fitted By
+             * @description What was left out of the threshold for `sensitivity` and `by_finding` to be measured on it. Null if the findings that they count set it, or if there are none.
+             */
+            cross_fitted_by: ("patient" | "lesion") | null;
         };
         /** Caption */
         Caption: {
@@ -3736,6 +3741,12 @@ export interface components {
             flagged_segments_displayed: number;
             /** @description Null if it was read without flags. */
             model: components["schemas"]["ReportedModel"] | null;
+            /**
+             * By Suspected Blood
+             * @description Whether that ordered it, with no model.
+             * @default false
+             */
+            by_suspected_blood: boolean;
             /** Notice */
             notice: string;
         };
@@ -3839,6 +3850,22 @@ export interface components {
              * @description Empty if it was never measured.
              */
             sensitivity: components["schemas"]["FindingSensitivity"][];
+            /**
+             * Cross Fitted By
+             * @description Null if the findings in `sensitivity` also set the threshold.
+             */
+            cross_fitted_by: ("patient" | "lesion") | null;
+            /**
+             * Is Imported
+             * @description Its threshold was then set elsewhere.
+             * @default false
+             */
+            is_imported: boolean;
+            /**
+             * Frames Read
+             * @description In a draft, until it has read them all.
+             */
+            frames_read: number | null;
         };
         /** Review */
         Review: {
@@ -3871,6 +3898,16 @@ export interface components {
              * @description Whether validation findings set the flag threshold.
              */
             calibrated: boolean;
+            /**
+             * By Suspected Blood
+             * @description With no model, colour orders it: no flags.
+             */
+            by_suspected_blood: boolean;
+            /**
+             * Frames Read
+             * @description How far the model has got; null once it has read all. Until then `segments` and `flagged` count that part, later readings replace this one, and nobody can sign.
+             */
+            frames_read: number | null;
             /** Segments */
             segments: number;
             /** Flagged */
@@ -4042,13 +4079,16 @@ export interface components {
             start_frame: number;
             /** End Frame */
             end_frame: number;
-            /** Score */
+            /**
+             * Score
+             * @description The model's, or of suspected blood; null if unread.
+             */
             score: number | null;
             /** Flagged */
             flagged: boolean;
             /**
              * Ranked Frames
-             * @description Likeliest first; in time order with no model.
+             * @description Likeliest first; in time order with no score.
              */
             ranked_frames: number[];
         };
@@ -4178,6 +4218,16 @@ export interface components {
              * @description Whether validation findings set the flag threshold.
              */
             calibrated: boolean;
+            /**
+             * By Suspected Blood
+             * @description With no model, colour orders it: no flags.
+             */
+            by_suspected_blood: boolean;
+            /**
+             * Frames Read
+             * @description How far the model has got; null once it has read all. Until then `segments` and `flagged` count that part, later readings replace this one, and nobody can sign.
+             */
+            frames_read: number | null;
             /** Segments */
             segments: number;
             /** Flagged */

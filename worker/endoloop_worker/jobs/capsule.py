@@ -20,9 +20,12 @@ from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
+from endoloop.media.ingest import THUMBNAILS
 from endoloop.methods import UNKNOWN
+from endoloop.methods.ranges import Range
+from endoloop.methods.segments import Segmentation
 from endoloop.methods.verdicts import resolve
-from endoloop_worker.capsule import judging, loop
+from endoloop_worker.capsule import blood, judging, loop
 from endoloop_worker.capsule.architecture import Architecture
 from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import finetune_on_studies
@@ -30,6 +33,7 @@ from endoloop_worker.capsule.loop import Study
 from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.training import TrainingSettings
 from endoloop_worker.jobs.features import Features
+from endoloop_worker.jobs.first_flags import FirstFlags
 from endoloop_worker.jobs.training import (
     PublishVideo,
     Trained,
@@ -43,19 +47,49 @@ from endoloop_worker.training.examples import StudyStills
 ENCODER = DEFAULT_SPEC
 
 
+def read_early(job: RunningJob, video: VideoRow, model: ModelRow | None) -> Callable[[], None]:
+    with job.reading() as db:
+        shown = readings.best_reading(db, db.get_one(VideoRow, video.id))
+    if shown and shown.is_whole:
+        return lambda: None
+    if model is None:
+        _order_by_suspected_blood(job, video)
+    elif video.split == "train":  # A validation study shows no flags.
+        return FirstFlags(job, video, model, _reader(job, model)).catch_up
+    return lambda: None
+
+
 def read_new_video(
     job: RunningJob, video: VideoRow, model: ModelRow | None, features: Features
 ) -> PublishVideo:
-    study = loop.segment(features, resolve([], len(features), video.blanks))
-    if model:
-        study = loop.read(SegmentClassifier.load(job.storage.path(keys.weights(model.id))), study)
+    if model is None:
+        return lambda _db, _video: None  # `read_early` has ordered it.
+    reading = _reader(job, model)(features, video.blanks)
 
     def publish(db: Transaction, video: VideoRow) -> None:
-        reader = db.get_one(ModelRow, model.id) if model else None
+        reader = db.get_one(ModelRow, model.id)
         if not readings.reading_by(db, video, reader):
-            readings.save(db, video, reader, study.reading)
+            readings.save(db, video, reader, reading)
 
     return publish
+
+
+def _order_by_suspected_blood(job: RunningJob, video: VideoRow) -> None:
+    thumbnails = job.storage.path(keys.media(video.id, THUMBNAILS))
+    with job.unless_deleted(video.id):
+        reading = blood.read_study(thumbnails, video.blanks, job.stage("Looking at colours", 0, 0))
+        with job.writing() as db:
+            readings.save(db, db.get_one(VideoRow, video.id), None, reading)
+
+
+def _reader(job: RunningJob, model: ModelRow) -> Callable[[Features, list[Range]], Segmentation]:
+    classifier = SegmentClassifier.load(job.storage.path(keys.weights(model.id)))
+
+    def read(features: Features, blanks: list[Range]) -> Segmentation:
+        study = loop.segment(features, resolve([], len(features), blanks))
+        return loop.read(classifier, study).reading
+
+    return read
 
 
 def train(run: TrainingRun) -> Trained:
@@ -98,6 +132,8 @@ def train(run: TrainingRun) -> Trained:
         report(done / len(videos))
     judged = [studies[video.id] for video in validation]
     threshold = judging.calibrate(judged, row.sensitivity)
+    patients = [video.patient_code for video in validation]
+    judgement = judging.cross_validate(judged, patients, row.sensitivity) if judged else None
     pairs = [(replace(studies[each], reading=was), studies[each]) for each, was in before.items()]
 
     def publish(db: Transaction, model: ModelRow) -> None:
@@ -116,7 +152,7 @@ def train(run: TrainingRun) -> Trained:
         minutes=minutes,
         training_video_ids=list(training),
         validation_video_ids=[video.id for video in validation],
-        metrics=_metrics(judging.judge(judged, threshold)) if judged else None,
+        metrics=_metrics(judgement) if judgement else None,
         comparison=_compare(active, pairs) if active else None,
         lesion_types=sorted(
             {lesion.finding for each in training for lesion in labels[each].lesions}
@@ -149,6 +185,7 @@ def _metrics(judgement: judging.Judgement) -> CapsuleMetrics:
     return CapsuleMetrics.of(
         judgement.segments,
         kind="capsule",
+        cross_fitted_by=judgement.cross_fitted_by,
         roc=[RocPoint(false_positive_rate=x, sensitivity=y) for x, y in judgement.roc],
         coverage=[
             Coverage.of(rate, k=k) for k, rate in judgement.coverage.items() if judgement.flagged

@@ -18,9 +18,11 @@ def run(job: RunningJob) -> None:
         loop = LOOPS[video.project.kind]
         model = active_model(db, video.project_id)
         encoder = model.encoder if model else encoders.current(db, video.project_id)
+    between_chunks = loop.read_early(job, video, model)
     job.stage("Loading the encoder")
     encoding = settle(job, encoder, loop.ENCODER, [video.id])
-    features = load_features(job, encoding, [video.id], job.stage("Encoding", 0, 0.95))
+    report = job.stage("Encoding", 0, 0.95)
+    features = load_features(job, encoding, [video.id], report, between_chunks)
     if video.id not in features:
         return
     job.stage("Scoring", 0.95)

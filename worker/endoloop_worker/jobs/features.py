@@ -1,6 +1,6 @@
 """A video's features: encoded on first use, then read from its folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import sleep
@@ -28,11 +28,15 @@ def lacks_features(job: RunningJob, encoding: Encoding, video_id: int) -> bool:
 
 
 def load_features(
-    job: RunningJob, encoding: Encoding, video_ids: Sequence[int], report: Progress
+    job: RunningJob,
+    encoding: Encoding,
+    video_ids: Sequence[int],
+    report: Progress,
+    between_chunks: Callable[[], None] = lambda: None,
 ) -> dict[int, Features]:
     """Memory maps by video id. A video that was deleted meanwhile is left out."""
     if missing := [each for each in video_ids if lacks_features(job, encoding, each)]:
-        _encode(job, encoding, missing, report)
+        _encode(job, encoding, missing, report, between_chunks)
     features = {}
     for video_id in video_ids:
         with job.unless_deleted(video_id):
@@ -43,7 +47,13 @@ def load_features(
     return features
 
 
-def _encode(job: RunningJob, encoding: Encoding, video_ids: list[int], report: Progress) -> None:
+def _encode(
+    job: RunningJob,
+    encoding: Encoding,
+    video_ids: list[int],
+    report: Progress,
+    between_chunks: Callable[[], None],
+) -> None:
     """Returns once every chunk is stored, by whichever worker."""
     for video_id in video_ids:
         with job.writing() as db:
@@ -62,6 +72,7 @@ def _encode(job: RunningJob, encoding: Encoding, video_ids: list[int], report: P
                 assistants += 1
         if not left:
             return
+        between_chunks()
         done = max(total - left, 0)
         if chunk:
             encode_chunk(job, encoding, chunk, part_of(report, done / total, (done + 1) / total))

@@ -26,6 +26,11 @@ class Loop(Protocol):
     @property
     def ENCODER(self) -> EncoderSpec: ...  # noqa: N802
 
+    def read_early(
+        self, job: RunningJob, video: VideoRow, model: ModelRow | None
+    ) -> Callable[[], None]:
+        """Shows what needs no features. Returns what to call as chunks of them are stored."""
+
     def read_new_video(
         self, job: RunningJob, video: VideoRow, model: ModelRow | None, features: Features
     ) -> PublishVideo: ...

@@ -55,6 +55,11 @@ class _Outcome:
         )
 
 
+def read_early(job: RunningJob, video: VideoRow, model: ModelRow | None) -> Callable[[], None]:
+    """An operation's pre-labels need all of it."""
+    return lambda: None
+
+
 def read_new_video(
     job: RunningJob, video: VideoRow, model: ModelRow | None, features: Features
 ) -> PublishVideo:

@@ -20,7 +20,7 @@ from endoloop.methods.verdicts import resolve
 def spans(db: Transaction, video: VideoRow, sources: Collection[Source]) -> Sequence[Span]:
     listed = [span for span in _verdicts(StudyLabels(db, video)) if span.source in sources]
     status = study_status(db, video) if "predicted" in sources else None
-    if status and not status.model_hidden:
+    if status and not status.model_hidden and status.frames_read is None:
         reading = get_reading(db, video, status.reading_id)
         found = readings.load(db, reading)
         edges = found.boundaries.tolist()

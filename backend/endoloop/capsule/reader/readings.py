@@ -14,9 +14,17 @@ from endoloop.methods.segments import Segmentation
 def save(
     db: Transaction, video: VideoRow, model: ModelRow | None, segmentation: Segmentation
 ) -> None:
+    """The segmentation may end before the study does."""
     flags = segmentation.flags(model)
     reading = db.insert(
-        ReadingRow(video=video, model=model, segments=len(flags), flagged=int(flags.sum()))
+        ReadingRow(
+            video=video,
+            model=model,
+            segments=len(flags),
+            flagged=int(flags.sum()),
+            by_suspected_blood=model is None and segmentation.scores is not None,
+            frames_read=None if segmentation.frames == video.frames else segmentation.frames,
+        )
     )
     arrays = {name: array for name, array in vars(segmentation).items() if array is not None}
     with db.storage.writing(keys.reading(reading.video_id, reading.id)) as path:
@@ -24,12 +32,15 @@ def save(
 
 
 def load(db: Transaction, reading: ReadingRow) -> Segmentation:
+    """Of every frame of the study."""
     with np.load(db.storage.path(keys.reading(reading.video_id, reading.id))) as arrays:
-        return Segmentation(**arrays)
+        found = Segmentation(**arrays)
+    return found if reading.is_whole else found.padded_to(reading.video.frames or 0)
 
 
 def reading_by(db: Transaction, video: VideoRow, model: ModelRow | None) -> ReadingRow | None:
-    own = select(ReadingRow).where(ReadingRow.video == video, ReadingRow.model == model)
+    """Its whole one."""
+    own = select(ReadingRow).filter_by(video=video, model=model, frames_read=None)
     return db.scalar(own.order_by(ReadingRow.id).limit(1))
 
 
@@ -37,11 +48,17 @@ def best_reading(db: Transaction, video: VideoRow) -> ReadingRow | None:
     """The active model's or, until it has read the study, that of the one active before it.
 
     A model that was judged worse keeps its readings for the day that an admin activates it.
+    First flags are shown only while there is no whole reading.
     """
     may_be_shown = ReadingRow.model_id.is_(None) | ModelRow.activated_at.is_not(None)
     readings = select(ReadingRow).outerjoin(ModelRow).where(ReadingRow.video == video, may_be_shown)
-    last_active_first = ModelRow.activated_at.desc().nulls_last()
-    return db.scalar(readings.order_by(last_active_first, ReadingRow.id).limit(1))
+    best_first = (
+        ReadingRow.frames_read.is_not(None),
+        ModelRow.activated_at.desc().nulls_last(),
+        ReadingRow.frames_read.desc(),
+        ReadingRow.id,
+    )
+    return db.scalar(readings.order_by(*best_first).limit(1))
 
 
 def forget(db: Transaction, video: VideoRow) -> None:

@@ -48,8 +48,13 @@ def holding(db: Transaction, video: VideoRow, by: UserRow) -> Iterator[ReviewRow
         pin_reading(db, review)
 
 
+def kept_reading(review: ReviewRow | None) -> ReadingRow | None:
+    """A review that began on the first flags follows them until the study has been read."""
+    return review.reading if review and review.reading and review.reading.is_whole else None
+
+
 def pin_reading(db: Transaction, review: ReviewRow) -> None:
-    review.reading = review.reading or best_reading(db, review.video)
+    review.reading = kept_reading(review) or best_reading(db, review.video)
 
 
 def _open(db: Transaction, video: VideoRow) -> ReviewRow:

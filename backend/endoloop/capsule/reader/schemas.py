@@ -26,6 +26,11 @@ class StudyStatus(Schema):
     model_version: int | None = Field(description="Null with no model, or with it hidden.")
     model_hidden: bool = Field(description="A validation study is read without flags.")
     calibrated: bool = Field(description="Whether validation findings set the flag threshold.")
+    by_suspected_blood: bool = Field(description="With no model, colour orders it: no flags.")
+    frames_read: int | None = Field(
+        description="How far the model has got; null once it has read all. Until then `segments` "
+        "and `flagged` count that part, later readings replace this one, and nobody can sign."
+    )
     segments: int
     flagged: int
     reviewer: Person | None = Field(description="Who is reading it, or signed it.")
@@ -37,9 +42,9 @@ class StudyStatus(Schema):
 class Segment(Schema):
     start_frame: int
     end_frame: int
-    score: float | None
+    score: float | None = Field(description="The model's, or of suspected blood; null if unread.")
     flagged: bool
-    ranked_frames: list[int] = Field(description="Likeliest first; in time order with no model.")
+    ranked_frames: list[int] = Field(description="Likeliest first; in time order with no score.")
 
 
 class Reading(Schema):

@@ -8,7 +8,7 @@ import numpy as np
 
 from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.reviews import find_review, holder_of, reviewer_of
+from endoloop.capsule.reader.reviews import find_review, holder_of, kept_reading, reviewer_of
 from endoloop.capsule.reader.schemas import (
     Dismissal,
     Finding,
@@ -38,8 +38,7 @@ def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
     if best is None:
         return None
     review = find_review(db, video)
-    pinned = review.reading if review else None
-    shown, is_signed = pinned or best, bool(review and review.is_signed)
+    shown, is_signed = kept_reading(review) or best, bool(review and review.is_signed)
     model_hidden = is_model_hidden(video, review)
     model, reviewer = None if model_hidden else shown.model, reviewer_of(video, review)
     return StudyStatus(
@@ -50,6 +49,8 @@ def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
         model_version=model.version if model else None,
         model_hidden=model_hidden,
         calibrated=model is not None and model.threshold is not None,
+        by_suspected_blood=shown.by_suspected_blood and not model_hidden,
+        frames_read=shown.frames_read,
         segments=shown.segments,
         flagged=shown.flagged if model else 0,
         reviewer=reviewer,
@@ -95,6 +96,7 @@ def describe_reading(db: Transaction, reading: ReadingRow) -> Reading:
         found = Segmentation(found.boundaries, found.look_alikes)
     index, flags = frame_index(db.storage, video), found.flags(reading.model)
     ranks = found.ranks()
+    scores = [] if found.scores is None else found.scores[: reading.segments].tolist()
     colours = np.load(pictures_path(db.storage, video, COLOURS))
     return Reading(
         id=reading.id,
@@ -102,7 +104,7 @@ def describe_reading(db: Transaction, reading: ReadingRow) -> Reading:
             Segment(
                 start_frame=start,
                 end_frame=end,
-                score=None if found.scores is None else float(found.scores[place]),
+                score=scores[place] if place < len(scores) else None,
                 flagged=bool(flags[place]),
                 ranked_frames=(start + ranks[start:end].argsort()).tolist(),
             )

@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import JSON, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
@@ -20,7 +20,7 @@ Grade = Literal["P0", "P1", "P2"]
 
 
 class ReadingRow(Row):
-    """One model's segments and scores for a study, kept in a file. With no model, only segments."""
+    """A study's segments and scores, kept in a file. It never changes."""
 
     __tablename__ = "readings"
 
@@ -28,13 +28,21 @@ class ReadingRow(Row):
     model_id: Mapped[int | None] = reference(ModelRow)
     segments: Mapped[int]
     flagged: Mapped[int]
+    by_suspected_blood: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """With neither this nor a model, it has no scores."""
+    frames_read: Mapped[int | None]
+    """How far the model had got, in a reading that shows its first flags. None in a whole one."""
 
     video: Mapped[VideoRow] = relationship()
     model: Mapped[ModelRow | None] = relationship()
 
+    @property
+    def is_whole(self) -> bool:
+        return self.frames_read is None
+
 
 class ReviewRow(Row):
-    """The state of the work on a study. It stays on its reading, whatever models come later."""
+    """The state of the work on a study. It stays on its reading, if that is whole."""
 
     __tablename__ = "reviews"
     __table_args__ = (UniqueConstraint("video_id"),)

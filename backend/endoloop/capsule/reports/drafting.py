@@ -90,7 +90,8 @@ def draft_report(db: Transaction, video: VideoRow, version: int) -> Report:
         frames_blanked=count_frames(video.blanks),
         flagged_segments=int(flags.sum()),
         flagged_segments_displayed=int((flags & glimpsed).sum()),
-        model=_describe_model(model) if model else None,
+        model=_describe_model(model, reading.frames_read) if model else None,
+        by_suspected_blood=review.by_suspected_blood,
         notice=NOTICE,
     )
 
@@ -118,6 +119,13 @@ def _transit(start_s: float | None, end_s: float | None) -> float | None:
     return None if start_s is None or end_s is None else end_s - start_s
 
 
-def _describe_model(model: ModelRow) -> ReportedModel:
-    sensitivity = model.metrics["by_finding"] if model.metrics else []
-    return ReportedModel.of(model, calibrated=model.threshold is not None, sensitivity=sensitivity)
+def _describe_model(model: ModelRow, frames_read: int | None) -> ReportedModel:
+    metrics = model.metrics or {}
+    return ReportedModel.of(
+        model,
+        calibrated=model.threshold is not None,
+        sensitivity=metrics.get("by_finding", []),
+        cross_fitted_by=metrics.get("cross_fitted_by"),
+        is_imported=model.origin is not None,
+        frames_read=frames_read,
+    )

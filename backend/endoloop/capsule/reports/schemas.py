@@ -7,6 +7,7 @@ from endoloop.capsule.reader.tables import Grade
 from endoloop.core.accounts.schemas import Person
 from endoloop.core.training.models.schemas import FindingSensitivity
 from endoloop.kit.web import Schema, Text
+from endoloop.methods.calibration import Fold
 from endoloop.methods.verdicts import FindingKind
 
 LandmarkName = Literal["gastric", "duodenal", "caecal"]
@@ -51,6 +52,11 @@ class ReportedModel(Schema):
     lesion_types: list[str]
     calibrated: bool
     sensitivity: list[FindingSensitivity] = Field(description="Empty if it was never measured.")
+    cross_fitted_by: Fold | None = Field(
+        None, description="Null if the findings in `sensitivity` also set the threshold."
+    )
+    is_imported: bool = Field(False, description="Its threshold was then set elsewhere.")
+    frames_read: int | None = Field(None, description="In a draft, until it has read them all.")
 
 
 class Report(Schema):
@@ -73,6 +79,7 @@ class Report(Schema):
     flagged_segments: int
     flagged_segments_displayed: int = Field(description="Those with at least one frame displayed.")
     model: ReportedModel | None = Field(description="Null if it was read without flags.")
+    by_suspected_blood: bool = Field(False, description="Whether that ordered it, with no model.")
     notice: str
 
     @property

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 from uuid import uuid4
 
 from sqlalchemy import select
@@ -144,6 +144,8 @@ def _obstacles(report: Report) -> list[str]:
         for name in required
         if not getattr(assessment, name)
     ]
+    if report.model and report.model.frames_read is not None:
+        obstacles.append("The model has not yet read the whole study.")
     if assessment.wholly_normal and any(finding.kind == "lesion" for finding in report.findings):
         obstacles.append("A study with a lesion cannot be wholly normal.")
     if assessment.completeness == "incomplete" and any(
@@ -156,8 +158,13 @@ def _obstacles(report: Report) -> list[str]:
 
 
 def _fingerprint(report: Report) -> str:
-    """The reader is whoever signs."""
-    return hashlib.sha256(report.model_dump_json(exclude={"reader"}).encode()).hexdigest()
+    """The reader is whoever signs. A draft from before an upgrade keeps its fingerprint."""
+    left_out: dict[str, Any] = {
+        "reader": True,
+        "by_suspected_blood": not report.by_suspected_blood,
+        "model": {"cross_fitted_by", "is_imported", "frames_read"},
+    }
+    return hashlib.sha256(report.model_dump_json(exclude=left_out).encode()).hexdigest()
 
 
 def list_versions(db: Transaction, video: VideoRow) -> Sequence[ReportRow]:

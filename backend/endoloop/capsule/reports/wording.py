@@ -6,6 +6,7 @@ from endoloop.capsule.reports.schemas import (
     Pictured,
     Report,
     ReportedFinding,
+    ReportedModel,
     ReportText,
 )
 
@@ -24,6 +25,11 @@ _GRADES = {
     "P0": "P0, no bleeding potential",
     "P1": "P1, uncertain bleeding potential",
     "P2": "P2, high bleeding potential",
+}
+_SENSITIVITY_CAVEATS = {
+    "patient": "Each at a threshold set on other patients' findings.",
+    "lesion": "All from one patient, so it may be lower in others.",
+    None: "Optimistic: these validation findings also set the threshold.",
 }
 
 _Facts = list[tuple[str, str]]
@@ -105,23 +111,31 @@ def _reading_facts(report: Report) -> _Facts:
         displayed += " The reader acknowledges that the rest was not displayed."
     if report.frames_blanked:
         displayed += f" An admin has blanked {report.frames_blanked:,} of the frames."
-    model = report.model
-    if model is None:
-        return [("Displayed", displayed), ("Model", "None: the study was read without flags.")]
-    threshold = "set on validation studies" if model.calibrated else "uncalibrated"
-    measured = "\n".join(
-        f"{each.type_name}: {each.found} of {each.total} flagged" for each in model.sensitivity
+    facts = [("Displayed", displayed)]
+    if report.by_suspected_blood:
+        facts.append(("Order", "By suspected blood, from colour alone. It rules nothing out."))
+    if report.model is None:
+        return [*facts, ("Model", "None: the study was read without flags.")]
+    return facts + _model_facts(report, report.model)
+
+
+def _model_facts(report: Report, model: ReportedModel) -> _Facts:
+    flags = f"{report.flagged_segments_displayed:,} of {report.flagged_segments:,} segments"
+    if model.frames_read is not None:
+        flags += f", so far: the model has read {model.frames_read:,} of {report.frames:,} frames"
+    origin, where = (
+        (", imported", "elsewhere") if model.is_imported else ("", "on validation studies")
     )
-    caveat = "\nOptimistic: these validation findings also set the threshold."
+    threshold = f"set {where}" if model.calibrated else "uncalibrated"
+    measured = [
+        f"{each.type_name}: {each.found} of {each.total} flagged" for each in model.sensitivity
+    ]
+    caveat = _SENSITIVITY_CAVEATS[model.cross_fitted_by]
     return [
-        ("Displayed", displayed),
-        (
-            "Flags displayed",
-            f"{report.flagged_segments_displayed:,} of {report.flagged_segments:,} segments",
-        ),
-        ("Model", f"Version {model.version}; flag threshold {threshold}"),
+        ("Flags displayed", flags),
+        ("Model", f"Version {model.version}{origin}; flag threshold {threshold}"),
         ("Trained on", f"{', '.join(model.lesion_types)}. It may miss other lesions."),
-        ("Model sensitivity", measured + caveat if measured else "Not measured"),
+        ("Model sensitivity", "\n".join([*measured, caveat]) if measured else "Not measured"),
     ]
 
 

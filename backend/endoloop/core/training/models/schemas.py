@@ -6,6 +6,7 @@ from pydantic import Field
 from endoloop.core.training.encoders.schemas import Encoder
 from endoloop.formats.bundles.manifest import Card
 from endoloop.kit.web import Schema
+from endoloop.methods.calibration import Fold
 
 
 class Overlap(Schema):
@@ -69,6 +70,11 @@ class CapsuleMetrics(Schema):
     roc: list[RocPoint]
     coverage: list[Coverage]
     by_finding: list[FindingSensitivity]
+    cross_fitted_by: Fold | None = Field(
+        None,
+        description="What was left out of the threshold for `sensitivity` and `by_finding` to be "
+        "measured on it. Null if the findings that they count set it, or if there are none.",
+    )
 
 
 class Comparison(Schema):

@@ -1,4 +1,4 @@
-import { Alert, Button, Group } from "@mantine/core";
+import { Alert, Button, Group, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
@@ -6,8 +6,10 @@ import { Link } from "react-router";
 import { moveReview } from "@/features/capsule/review/api";
 import type { Review } from "@/features/capsule/review/changes";
 import { TakeOver } from "@/features/capsule/review/TakeOver";
+import { plural } from "@/shared/format";
 import { notifyRefusal } from "@/shared/ui/Refusal";
 
+import type { Study } from "./study";
 import type { Reader } from "./useReader";
 
 interface Props {
@@ -15,24 +17,20 @@ interface Props {
   onMoved: (review: Review) => void;
 }
 
-/** Says why the study is read-only, or offers its newer flags. */
-export function Notices({ reader: { study, work, progress }, onMoved }: Props) {
+export function Notices(props: Props) {
+  return (
+    <>
+      <ReadOnly reader={props.reader} />
+      <NewerFlags {...props} />
+    </>
+  );
+}
+
+function ReadOnly({ reader: { study, work } }: Pick<Props, "reader">) {
   const { review, canEdit } = work;
   const { holder } = review;
   const [couldEdit, setCouldEdit] = useState(canEdit);
   if (canEdit && !couldEdit) setCouldEdit(true);
-  const latestId = review.newer_reading_id ?? review.reading_id;
-
-  const move = useMutation({
-    mutationFn: async () => {
-      progress.report();
-      await work.saveAll();
-      await moveReview(study.video.id, latestId);
-      return (await work.refetch({ throwOnError: true })).data!;
-    },
-    onSuccess: onMoved,
-    onError: notifyRefusal,
-  });
 
   if (review.state === "signed") {
     const link = (
@@ -54,18 +52,64 @@ export function Notices({ reader: { study, work, progress }, onMoved }: Props) {
       </Notice>
     );
   }
+  return null;
+}
+
+/** Offered, never imposed. Over first flags it stays, with its button, so that nothing shifts. */
+function NewerFlags({ reader: { study, work, progress }, onMoved }: Props) {
+  const { review, canEdit } = work;
+  const latestId = (canEdit && review.newer_reading_id) || review.reading_id;
+  const hasNewer = latestId !== study.reading.id;
+  const isPartial = study.status.frames_read !== null;
+
+  const move = useMutation({
+    mutationFn: async () => {
+      if (canEdit) {
+        progress.report();
+        await work.saveAll();
+        await moveReview(study.video.id, latestId);
+      }
+      return (await work.refetch({ throwOnError: true })).data!;
+    },
+    onSuccess: onMoved,
+    onError: notifyRefusal,
+  });
+
+  if (!isPartial && !(canEdit && hasNewer)) return null;
   const offer = (
-    <Button size="compact-sm" color="blue" loading={move.isPending} onClick={() => move.mutate()}>
+    <Button
+      size="compact-sm"
+      color="blue"
+      flex="none"
+      disabled={!hasNewer}
+      loading={move.isPending}
+      onClick={() => move.mutate()}
+    >
       Use the newer flags
     </Button>
   );
   return (
-    latestId !== study.reading.id && (
-      <Notice action={offer}>
-        This study has been analysed again. Your findings and verdicts are kept if you switch.
-      </Notice>
-    )
+    <Notice action={offer} color={isPartial ? "yellow" : "blue"}>
+      {isPartial ? (
+        <Text inherit lineClamp={1}>
+          {describeFirstFlags(study, review)}
+        </Text>
+      ) : (
+        "This study has been analysed again. Your findings and verdicts are kept if you switch."
+      )}
+    </Notice>
   );
+}
+
+function describeFirstFlags({ video, frames, status }: Study, latest: Review): string {
+  const share = (read: number | null) => `${Math.floor((100 * (read ?? frames)) / frames)}%`;
+  const shown = `These flags cover only the first ${share(status.frames_read)} of the study.`;
+  if (latest.frames_read === null) {
+    return `${shown} The model has now read all of it, with ${plural(latest.flagged, "flag")}.`;
+  }
+  if (video.state === "failed") return `${shown} The model has stopped: ask an admin to retry.`;
+  if (latest.frames_read === status.frames_read) return `${shown} The model is reading on.`;
+  return `${shown} The model has reached ${share(latest.frames_read)}, with ${plural(latest.flagged, "flag")}.`;
 }
 
 export function Notice(props: { action: ReactNode; color?: string; children: ReactNode }) {

@@ -28,7 +28,11 @@ export function ReaderPage() {
 
 /** Keeps the reading that was opened, whatever is fetched later, until another is asked for. */
 function WithReading({ saved }: { saved: Saved<Review, Change> }) {
-  const { video } = saved;
+  // Its job's progress changes every few seconds, and laying a long study out again takes a while.
+  const [video, setVideo] = useState(saved.video);
+  if (video.revision !== saved.video.revision || video.state !== saved.video.state) {
+    setVideo(saved.video);
+  }
   const work = useReview(saved);
   const [status, open] = useState(work.review);
   return (

@@ -27,7 +27,10 @@ export interface Study {
   /** As it was when this reading was opened. */
   status: Schemas["StudyStatus"];
   frames: number;
+  /** By a model or by suspected blood; else it is in time order. */
   isRanked: boolean;
+  /** Whether a model's flags are shown, even if it flagged nothing. */
+  hasFlags: boolean;
   /** The server's reading order, with each near-duplicate folded behind the first of its kind. */
   tiles: Tile[];
   /** The same by segment, likeliest segment first. */
@@ -53,6 +56,7 @@ export function studyOf(parts: Pick<Study, "video" | "reading" | "status">): Stu
     ...parts,
     frames: reading_order.length,
     isRanked: segments.some((segment) => segment.score !== null),
+    hasFlags: parts.status.model_version !== null,
     tiles: [...byStartOfRun.values()],
     tilesOf,
   };

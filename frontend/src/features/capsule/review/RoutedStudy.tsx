@@ -22,7 +22,7 @@ export function RoutedStudy<Data, Change>(props: Props<Data, Change>) {
   return <RoutedVideo>{(video) => <Study key={userId} video={video} {...props} />}</RoutedVideo>;
 }
 
-/** A study has its pictures a good while before it is cut into segments. */
+/** A study has its pictures before it is cut into segments. */
 function Study<Data, Change>(props: Props<Data, Change> & { video: Schemas["Video"] }) {
   const { video, source, children } = props;
   const saved = useSaved(video, source);

@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import type { Topic } from "@/shared/news/feed";
+import { ANY_CHANGE } from "@/shared/news/refetching";
 import type { Outbox } from "@/shared/outbox/outbox";
 import { type Request, request } from "@/shared/outbox/requests";
 import { ofVideo } from "@/shared/videos/api";
@@ -8,6 +10,10 @@ import { ofVideo } from "@/shared/videos/api";
 import type { Change, Review } from "./changes";
 
 const ofStudy = (videoId: number) => ({ params: ofVideo(videoId) });
+
+/** A study's readings grow while it is processed, and only its job's progress tells of that. */
+export const newsOfStudies = (videos: Schemas["Video"][]): readonly Topic[] =>
+  videos.some(({ state }) => state === "processing") ? [...ANY_CHANGE, "progress"] : ANY_CHANGE;
 
 export function useReading(videoId: number, readingId: number) {
   const params = { path: { video_id: videoId, reading_id: readingId } };

@@ -2,9 +2,10 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRef } from "react";
 
 import type { Schemas } from "@/api/client";
-import { ANY_CHANGE } from "@/shared/news/refetching";
 import type { Entry } from "@/shared/outbox/entries";
 import { useOutbox, useSettled, useUnsaved } from "@/shared/outbox/useOutbox";
+
+import { newsOfStudies } from "./api";
 
 /** How to fetch what a screen shows of a study, and what a change makes of it. */
 export interface Source<Data, Change> {
@@ -38,7 +39,7 @@ export function useSaved<Data, Change>(
         if (deliveries.current === before) return saved;
       }
     },
-    meta: { news: ANY_CHANGE, videoId },
+    meta: { news: newsOfStudies([video]), videoId },
     gcTime: 0,
   });
 

@@ -26,7 +26,7 @@ export function RocChart({ metrics }: { metrics: Schemas["CapsuleMetrics"] }) {
   return (
     <Section
       title="ROC"
-      description="Segments flagged, at every threshold. The dot is the threshold in use."
+      description="Segments flagged, at every threshold. The dot is the sensitivity and specificity above."
     >
       <LineChart
         {...chartOf([

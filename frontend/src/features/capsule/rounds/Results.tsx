@@ -12,6 +12,15 @@ import { VerdictBanner } from "@/shared/rounds/VerdictBanner";
 import { CoverageChart, RocChart } from "./Charts";
 import { measuresOf } from "./measures";
 
+/** By what was left out of the threshold that a finding was held against. */
+const HOW_MEASURED = {
+  patient:
+    "Here and under Sensitivity, each patient’s findings are held against a threshold that only the other patients’ findings set.",
+  lesion:
+    "Here and under Sensitivity, each finding is held against a threshold that it did not set. All come from one patient, so fewer may be flagged in others: validate on a second patient with lesions.",
+  nothing: "As these findings set it, expect fewer to be flagged in new studies.",
+};
+
 export default function Results({ round, model }: ResultsProps) {
   const { metrics, threshold } = model;
   if (metrics?.kind !== "capsule") {
@@ -48,7 +57,7 @@ export default function Results({ round, model }: ResultsProps) {
       {threshold !== null && (
         <Section
           title="Findings flagged"
-          description={`The threshold is ${threshold.toPrecision(3)}: the highest score that flags at least ${percent(round.sensitivity)} of these findings. As they set it, expect fewer to be flagged in new studies.`}
+          description={`The threshold is ${threshold.toPrecision(3)}, set to flag ${percent(round.sensitivity)} of findings. ${HOW_MEASURED[metrics.cross_fitted_by ?? "nothing"]}`}
         >
           <ByFinding findings={metrics.by_finding} />
         </Section>

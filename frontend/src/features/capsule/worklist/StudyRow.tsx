@@ -1,7 +1,6 @@
 import { Badge, Button, Group, Table, type TableTdProps, Text } from "@mantine/core";
 import type { MouseEvent, ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
-import type { Schemas } from "@/api/client";
 import { day, percent, plural } from "@/shared/format";
 import { useIsAdmin, useUser } from "@/shared/session";
 import { NotReady } from "@/shared/videos/NotReady";
@@ -51,14 +50,14 @@ export function StudyRow(entry: Entry) {
           {STATES[state].label}
         </Badge>
       </Cell>
+      {status && <Flags status={status} video={video} />}
       {status && video.state === "ready" ? (
         <>
-          <Flags status={status} />
           <Cell>{status.lesions || (state === "signed" ? "None" : "–")}</Cell>
           <Cell>{percent(status.frames_seen / (video.frames ?? 1))}</Cell>
         </>
       ) : (
-        <Table.Td colSpan={3} w="28%">
+        <Table.Td colSpan={status ? 2 : 3} w={status ? "18%" : "28%"}>
           {video.state !== "ready" && <NotReady video={video} />}
         </Table.Td>
       )}
@@ -93,9 +92,15 @@ export function StudyRow(entry: Entry) {
   );
 }
 
-function Flags({ status }: { status: Schemas["StudyStatus"] }) {
+function Flags({ status, video }: Required<Pick<Entry, "status" | "video">>) {
   if (status.model_hidden) return <Cell below="for validation">Hidden</Cell>;
-  if (status.model_version === null) return <Cell>No model yet</Cell>;
+  if (status.model_version === null) {
+    return <Cell below={status.by_suspected_blood && "by suspected blood"}>No model yet</Cell>;
+  }
+  if (status.frames_read !== null) {
+    const read = `${status.frames_read.toLocaleString("en")} of ${plural(video.frames ?? 0, "frame")}`;
+    return <Cell below={`in ${read}`}>{status.flagged.toLocaleString("en")} so far</Cell>;
+  }
   const caveat = status.calibrated ? "" : ", uncalibrated";
   return (
     <Cell below={`of ${plural(status.segments, "segment")}${caveat}`}>

@@ -29,7 +29,7 @@ export function Worklist({ videos }: { videos: Schemas["Video"][] }) {
   return (
     <>
       <NoWorkerWarning kinds={unfinished.map((video) => video.job.kind)} />
-      <Loaded query={useStudyStatuses()}>
+      <Loaded query={useStudyStatuses(videos)}>
         {(statuses) => <Filtered entries={entriesOf(videos, statuses)} />}
       </Loaded>
     </>

@@ -1,17 +1,17 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { ANY_CHANGE } from "@/shared/news/refetching";
+import { newsOfStudies } from "@/features/capsule/review/api";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/ui/Refusal";
 
-export function useStudyStatuses() {
+export function useStudyStatuses(videos: Schemas["Video"][]) {
   const { id } = useProject();
   return useQuery({
     queryKey: ["projects", id, "studies"],
     queryFn: () =>
       unwrap(api.GET("/api/v1/projects/{project_id}/studies", { params: inProject(id) })),
-    meta: { news: ANY_CHANGE },
+    meta: { news: newsOfStudies(videos) },
   });
 }
 

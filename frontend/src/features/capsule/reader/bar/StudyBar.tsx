@@ -39,7 +39,7 @@ export function StudyBar({ reader }: { reader: Reader }) {
     <div className={classes.bar}>
       <div className={classes.legend}>
         <span>Findings</span>
-        <span>{study.isRanked && "Suspicion"}</span>
+        <span>{study.isRanked && (study.hasFlags ? "Suspicion" : "Suspected blood")}</span>
         <span>Colour</span>
         <span title={`${displayed} of ${study.frames} frames`}>
           {percent(displayed / study.frames)} displayed

@@ -44,8 +44,9 @@ export function drawStudy(canvas: HTMLCanvasElement, width: number, study: Study
   }
 
   const [scoresTop, scoresHeight] = LANES.scores;
-  for (const segment of study.isRanked ? [...study.tilesOf.keys()].reverse() : []) {
-    const height = Math.max((segment.score ?? 0) * scoresHeight, segment.flagged ? 3 : 1);
+  for (const segment of [...study.tilesOf.keys()].reverse()) {
+    if (segment.score === null) continue;
+    const height = Math.max(segment.score * scoresHeight, segment.flagged ? 3 : 1);
     const top = scoresTop + scoresHeight - height;
     // A flag is a solid bar and any other segment only its top, so that colour is not the only cue.
     if (segment.flagged) fill(INK.flagged, rangeOf(segment), top, height);

@@ -5,7 +5,13 @@ import { mediaOf, stillUrl } from "@/api/media";
 import { plural } from "@/shared/format";
 import classes from "./grid.module.css";
 import { covers } from "@/features/capsule/review/ranges";
-import { type Mark, MARKS, type Study, type Tile } from "@/features/capsule/reader/study";
+import {
+  type Mark,
+  MARKS,
+  type Segment,
+  type Study,
+  type Tile,
+} from "@/features/capsule/reader/study";
 import { isPageInSight } from "@/features/capsule/reader/useProgress";
 import type { Reader } from "@/features/capsule/reader/useReader";
 import { RETRY_MS } from "@/features/capsule/reader/viewer/useStill";
@@ -72,7 +78,7 @@ const Framed = memo(function Framed(props: FramedProps) {
     >
       <div className={classes.caption}>
         <b data-flagged={segment.flagged || undefined}>
-          {segment.flagged ? "Flag" : study.isRanked ? "Unflagged" : "Segment"} {rank}
+          {captionOf(study, segment)} {rank}
         </b>
         <span>
           {props.isDisplayed && <span title="Displayed">✓ </span>}
@@ -95,6 +101,12 @@ const Framed = memo(function Framed(props: FramedProps) {
     </li>
   );
 });
+
+function captionOf({ hasFlags }: Study, { flagged, score }: Segment): string {
+  if (!hasFlags) return "Segment";
+  if (score === null) return "Not analysed";
+  return flagged ? "Flag" : "Unflagged";
+}
 
 interface PictureProps {
   video: Schemas["Video"];

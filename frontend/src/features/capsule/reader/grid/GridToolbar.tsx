@@ -27,7 +27,7 @@ export function GridToolbar({ reader }: { reader: Reader }) {
       aria-pressed={id === region?.id}
       onClick={() => grid.chooseRegion(id)}
     >
-      {study.isRanked ? `${name} · ${flags}` : name}
+      {study.hasFlags ? `${name} · ${flags}` : name}
     </Button>
   );
 
@@ -35,7 +35,7 @@ export function GridToolbar({ reader }: { reader: Reader }) {
     <>
       <Text size="sm">
         {describeFlags(study)}{" "}
-        {study.isRanked && !study.status.calibrated && (
+        {study.hasFlags && !study.status.calibrated && (
           <Text span inherit c="yellow">
             Uncalibrated: how many lesions the flags miss has not been measured.{" "}
           </Text>
@@ -70,10 +70,16 @@ function describeFlags({ isRanked, status }: Study): string {
   if (status.model_hidden) {
     return "Nothing is flagged: this study checks Endoloop's accuracy, so it is read unaided, in time order.";
   }
+  if (status.by_suspected_blood) {
+    return "No model yet, so nothing is flagged. The whole study is ordered by suspected blood, from colour alone: other lesions may be anywhere.";
+  }
   if (!isRanked) {
     return "Nothing is flagged yet: Endoloop first has to learn from reviewed studies. This is the whole study, in time order.";
   }
-  if (status.flagged === 0) return "No segment was flagged. That does not make the study normal.";
+  const soFar = status.frames_read === null ? "" : " so far";
+  if (status.flagged === 0) {
+    return `No segment was flagged${soFar}. That does not make the study normal.`;
+  }
   const flagged = `${status.flagged.toLocaleString("en")} of ${plural(status.segments, "segment")}`;
-  return `${flagged} flagged, likeliest first. Unflagged does not mean normal.`;
+  return `${flagged} flagged${soFar}, likeliest first. Unflagged does not mean normal.`;
 }

@@ -16,7 +16,7 @@ const reading = {
   reading_order: [2, 0, 7, 5, 6, 8, 3, 4, 1],
   look_alike_starts: [0, 1, 3, 4, 5, 7, 8],
 };
-const study = studyOf({ reading } as Study);
+const study = studyOf({ reading, status: { model_version: 1 } } as Study);
 
 function frames(depth: number, departures: Partial<Layout> = {}) {
   const layout: Layout = { together: 1, isFolding: true, unfolded: new Set(), opened: new Set() };
@@ -28,6 +28,11 @@ test("the grid is the reading order down to the last flag, with near-duplicates 
   expect(frames(depthOfFlags(study))).toEqual([2, 0, 7]);
   expect(frames(Infinity)).toEqual(reading.reading_order.slice(0, -1));
   expect(study.tiles[0]?.folded).toEqual([1]);
+});
+
+test("in the order of suspected blood there is no last flag, so all is listed", () => {
+  const byBlood = studyOf({ reading, status: { model_version: null } } as Study);
+  expect(depthOfFlags(byBlood)).toBe(byBlood.tiles.length);
 });
 
 test("a departure from the order shows no frame twice", () => {

@@ -14,8 +14,8 @@ export interface Layout {
 }
 
 /** How far down the reading order one must go to have met every flag. With no model, all of it. */
-export function depthOfFlags({ isRanked, tiles }: Study): number {
-  return isRanked
+export function depthOfFlags({ hasFlags, tiles }: Study): number {
+  return hasFlags
     ? tiles.findLastIndex((tile) => tile.segment.flagged && !tile.look) + 1
     : tiles.length;
 }

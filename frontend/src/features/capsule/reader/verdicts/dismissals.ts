@@ -10,7 +10,7 @@ function advance({ grid, progress, position, study }: Reader, [start, end]: Rang
   const next = missed < 0 ? end : start + missed;
   if (missed >= 0 && next === position.cursor) hint("This frame has not been displayed yet.");
   if (next === grid.tiles.length) {
-    const hasMore = study.isRanked && grid.unlisted > 0;
+    const hasMore = study.hasFlags && grid.unlisted > 0;
     hint(`That was the last one listed.${hasMore ? " “Show more” goes past the flags." : ""}`);
   }
   position.goToTile(next);
