@@ -72,10 +72,10 @@ def test_missing_weights_are_never_made_up(tmp_path):
     file = write_tiny_encoder(tmp_path) / "model.safetensors"
     partial = {name: each.clone() for name, each in load_file(file).items() if "layer2" not in name}
     save_file(partial, file)
-    with pytest.raises(InputError, match="not a usable timm model"):
+    with pytest.raises(InputError, match=r"Missing: layer2\.0\."):
         Encoder(EncoderSpec(name=str(tmp_path)))
     file.write_text("cut short")
-    with pytest.raises(InputError, match="not a usable timm model"):
+    with pytest.raises(InputError, match="not a readable file"):
         Encoder(EncoderSpec(name=str(tmp_path)))
     file.unlink()
     with pytest.raises(InputError, match=r"lacks model\.safetensors"):
@@ -90,7 +90,7 @@ def test_an_unknown_encoder_is_named(name):
 
 @pytest.fixture
 def cut_off_hub(monkeypatch):
-    def unreachable(*_):
+    def unreachable(*_, **__):
         raise ConnectionError
 
     return lambda: monkeypatch.setattr(weights, "hf_hub_download", unreachable)
@@ -98,8 +98,8 @@ def cut_off_hub(monkeypatch):
 
 def test_without_the_hub_the_message_says_what_to_do(cut_off_hub, monkeypatch):
     cut_off_hub()
-    monkeypatch.setattr(weights, "try_to_load_from_cache", lambda *_: None)
-    with pytest.raises(EndoloopError, match=r"timm/resnet50.*ENDOLOOP_ENCODER or --encoder"):
+    monkeypatch.setattr(weights, "try_to_load_from_cache", lambda *_, **__: None)
+    with pytest.raises(EndoloopError, match=r"timm/resnet50.*Settings, or with --encoder"):
         Encoder(EncoderSpec(name=RESNET_50))
 
 

@@ -88,7 +88,7 @@ def test_capsule_training_moves_the_layers_in_use(tiny_encoder, studies, tmp_pat
         whole_network=whole_network,
     )
     before, after = (load_file(folder / "model.safetensors") for folder in (tiny_encoder, out))
-    moved = {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])}
+    moved = {name.split(".")[0] for name in after if not torch.equal(before[name], after[name])}
     later = {"layer3", "layer4"} if whole_network else set()
     assert moved == {"conv1", "bn1", "layer1", "layer2"} | later
     features = [encode(folder, studies[0].stills, DEFAULT_SPEC) for folder in (tiny_encoder, out)]

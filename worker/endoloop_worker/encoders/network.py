@@ -22,8 +22,7 @@ _FEWEST_WEIGHTS_TO_COMPILE = 10**6
 class Network:
     def __init__(self, spec: EncoderSpec) -> None:
         self.spec, self.pooling = spec, find_pooling(spec.pooling)
-        self.model = load_pretrained(spec.name)
-        self.model.eval().requires_grad_(False).reset_classifier(0)
+        self.model = load_pretrained(spec.name, spec.architecture).requires_grad_(False)
         config = self.model.pretrained_cfg
         self.architecture: str = config["architecture"]
         self.mean, self.std = tuple(spec.mean or config["mean"]), tuple(spec.std or config["std"])
