@@ -4,11 +4,15 @@ import shutil
 
 import numpy as np
 import pytest
+import timm
+import torch
 from safetensors.numpy import load_file, save_file
 
 from endoloop.core.training.encoders import service as encoders
 from endoloop.kit import keys
+from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.jobs import encoding
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 from tests.support.tiny_encoder import write_tiny_encoder
 
 HALVES = [(0, 60, 0), (60, 120, 3)]
@@ -90,15 +94,26 @@ def test_an_encoder_that_does_not_work_is_never_chosen(admin, path, change, othe
     weights = load_file(other / "model.safetensors")
     del weights["conv1.0.weight"]
     save_file(weights, other / "model.safetensors")
-    for name, cause in [("no-such-network", "no-such-network"), (other, str(other))]:
+    for name, cause in [("no-such-network", "timm model"), (other, "conv1.0.weight")]:
         state = change(name)
         assert state["current"] == before
-        assert cause in state["trial"]["job"]["failure"]
+        assert all(part in state["trial"]["job"]["failure"] for part in (str(name), cause))
 
     (other / "config.json").rename(tmp_path / "notes.txt")
     for name, cause in [(other, "config.json"), (tmp_path / "notes.txt", ".pth")]:
         status, detail = admin.refusal("PUT", path, {"name": str(name)})
         assert (status, cause in detail) == (422, True)
+
+
+def test_a_file_of_weights_loads_from_its_copy_as_from_where_it_lay(
+    surgical, add_ready, change, versions_of, tmp_path
+):
+    file, fields = tmp_path / "EndoViT.pth", {"architecture": "test_vit", "precision": "float32"}
+    torch.save(timm.create_model("test_vit").state_dict(), file)
+    assert change(file, **fields)["current"]["label"] == file.name
+    version = Encoder(DEFAULT_SPEC.but(name=str(file), **fields)).version
+    file.unlink()
+    assert versions_of(add_ready(surgical)) == {version}
 
 
 def test_videos_that_failed_for_want_of_an_encoder_go_on_once_there_is_one(

@@ -90,9 +90,9 @@ def encoder_files(project_id: int, encoder_id: int) -> str:
     return f"{encoders(project_id)}/id-{encoder_id}"
 
 
-def encoder_copy(project_id: int, encoder_id: int, suffix: str = "") -> str:
-    """A folder of weights or, with a suffix, a file."""
-    return f"{encoder_files(project_id, encoder_id)}/weights{suffix}"
+def encoder_copy(project_id: int, encoder_id: int) -> str:
+    """A folder."""
+    return f"{encoder_files(project_id, encoder_id)}/weights"
 
 
 def calibration(project_id: int, encoder_id: int) -> str:

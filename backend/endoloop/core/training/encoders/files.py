@@ -12,7 +12,7 @@ from endoloop.kit.storage import Storage
 
 EncoderFile = Literal["config.json", "model.safetensors"]
 ENCODER_FILES: tuple[EncoderFile, ...] = get_args(EncoderFile)
-_WEIGHTS_SUFFIXES = (".pth", ".pt", ".bin", ".safetensors")
+_WEIGHTS_SUFFIXES = (".pth", ".pt", ".ckpt", ".bin", ".safetensors")
 
 
 def is_local(name: str) -> bool:
@@ -25,11 +25,11 @@ def is_local(name: str) -> bool:
 def copy_weights(storage: Storage, row: EncoderRow) -> str:
     """Returns their key. Only an admin's or the server's own setting may have named them."""
     source = Path(row.spec["name"]).expanduser()
+    key = keys.encoder_copy(row.project_id, row.id)
     if source.is_dir():
-        key = keys.encoder_copy(row.project_id, row.id)
         files = {f"{key}/{name}": source / name for name in ENCODER_FILES}
     elif source.suffix in _WEIGHTS_SUFFIXES:
-        key = keys.encoder_copy(row.project_id, row.id, source.suffix)
+        key = f"{key}/{source.name}"  # Its name may be all that says how to normalise pictures.
         files = {key: source}
     else:
         raise InputError(f"{source}: a file of weights ends in {', '.join(_WEIGHTS_SUFFIXES)}.")
