@@ -1,23 +1,26 @@
-"""A study of 576×576 frames from files to flags, against the encoder alone.
+"""A study of 576×576 frames from files to flags, against plain float32 ResNet-50.
 
-python benchmarks/capsule_speed.py FOLDER [--frames N]
+python benchmarks/capsule_speed.py FOLDER [--frames N] [--runs N]
 
 FOLDER's JPEGs are enlarged and repeated to make the study, which goes through the service's own
-jobs. The stall is 30,000 draws from the features of one frame under sensor noise.
+jobs. In the second study the capsule then stalls for as long again, under sensor noise.
+ResNet-50 is given pictures that are already decoded and resized.
 """
 
-from itertools import count, cycle, islice
+from collections.abc import Iterable
+from itertools import chain, count, cycle, islice
 from pathlib import Path
+from statistics import median
 
 import cv2
 import numpy as np
 import typer
-from baselines import encode_alone
+from baselines import PlainEncoder
 from in_process import installation_with, run_jobs, run_round
-from numpy.typing import NDArray
+from sqlalchemy import select
 from timing import interleaved
 
-from endoloop.capsule.reader.readings import best_reading
+from endoloop.capsule.reader.tables import ReadingRow
 from endoloop.cli.output import print_result
 from endoloop.core.exchange.imports import import_files
 from endoloop.core.projects.schemas import NewProject
@@ -25,21 +28,33 @@ from endoloop.core.projects.service import get_project_called
 from endoloop.core.videos.local_files import add_local_file
 from endoloop.core.videos.schemas import VideoDetails
 from endoloop.core.videos.tables import VideoRow
-from endoloop.demo.footage.study import write_study
-from endoloop.kit import keys
-from endoloop.kit.db import Installation
+from endoloop.kit.db import Installation, now
 from endoloop.media.pictures import Picture, decode_picture, encode_picture
-from endoloop.methods.encoders import EncoderSpec
-from endoloop.methods.verdicts import resolve
-from endoloop_worker.capsule import loop
-from endoloop_worker.capsule.encoder import DEFAULT_SPEC
-from endoloop_worker.capsule.network import SegmentClassifier
-from endoloop_worker.encoders.encoder import Encoder
+from endoloop.methods.encoders import RESNET_50
 
 PROJECT = NewProject(name="Studies", kind="capsule")
-SIDE, STALL_FRAMES, ENCODER_FRAMES = 576, 30_000, 256
+SIDE, TRAINING_FRAMES = 576, 100
+PLAIN_BATCH, PLAIN_BATCHES = 8, 6
 
 _numbers = count()
+
+
+def enlarged(path: Path) -> Picture:
+    picture = decode_picture(path.read_bytes())
+    return np.asarray(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC), np.uint8)
+
+
+def stall(picture: Picture) -> Iterable[Picture]:
+    random = np.random.default_rng(0)
+    noisy = (picture + random.normal(0, 3, picture.shape) for _ in range(32))
+    return cycle(each.clip(0, 255).astype(np.uint8) for each in noisy)
+
+
+def write_study(folder: Path, pictures: Iterable[Picture]) -> Path:
+    folder.mkdir()
+    for number, picture in enumerate(pictures):
+        (folder / f"{number:06d}.jpg").write_bytes(encode_picture(picture))
+    return folder
 
 
 def add_study(installation: Installation, folder: Path) -> VideoRow:
@@ -51,63 +66,61 @@ def add_study(installation: Installation, folder: Path) -> VideoRow:
 
 
 def train_a_model(installation: Installation, folder: Path) -> None:
-    """On generated footage: what a model has learned does not change its speed."""
-    lesions = write_study(folder, frames=200, seed=1)
+    """On made-up findings: what a model has learned does not change its speed."""
     name = add_study(installation, folder).name
-    rows = [f"{name},{start},{end},Ulcer\n" for start, end in lesions]
-    findings = "".join(["study,start_frame,end_frame,finding\n", *rows]).encode()
+    findings = f"study,start_frame,end_frame,finding\n{name},0,2,Ulcer\n{name},98,100,Ulcer\n"
     with installation.transaction() as db:
         project = get_project_called(db, PROJECT.name)
-        import_files(db, project, [("findings.csv", findings)], complete=True, by=None)
+        import_files(db, project, [("findings.csv", findings.encode())], complete=True, by=None)
     run_round(installation, PROJECT.name)
 
 
-def enlarged(path: Path) -> Picture:
-    picture = decode_picture(path.read_bytes())
-    return np.asarray(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC), np.uint8)
+def seconds_to_first_flags(installation: Installation, folder: Path) -> float:
+    """Returns once the whole study has been read."""
+    started = now()
+    video = add_study(installation, folder)
+    with installation.transaction() as db:
+        readings = select(ReadingRow).filter_by(video_id=video.id).order_by(ReadingRow.id)
+        first = db.scalars(readings.limit(1)).one()
+        assert first.model is not None, "no model read the study"
+        return (first.created_at - started).total_seconds()
 
 
-def stall(encoder: Encoder, picture: Picture) -> NDArray[np.float16]:
-    random = np.random.default_rng(0)
-    noisy = [picture + random.normal(0, 3, picture.shape) for _ in range(32)]
-    features = encoder.encode([each.clip(0, 255).astype(np.uint8) for each in noisy])
-    return features[random.integers(len(features), size=STALL_FRAMES)]
-
-
-def segment_and_read(model: SegmentClassifier, features: NDArray[np.float16]) -> None:
-    loop.read(model, loop.segment(features, resolve([], len(features))))
-
-
-def main(folder: Path, frames: int = 4000, runs: int = 3) -> None:
+def main(folder: Path, frames: int = 1000, runs: int = 3) -> None:
     sources = sorted(folder.rglob("*.jpg"))
+    plain = PlainEncoder(RESNET_50)
+    batch = [plain.resize(enlarged(sources[0]))] * PLAIN_BATCH
+    plain.encode(batch)
+
+    def moving(length: int) -> Iterable[Picture]:
+        return map(enlarged, islice(cycle(sources), length))
+
     with installation_with(PROJECT) as installation, installation.storage.scratch() as scratch:
-        settings, storage = installation.settings, installation.storage
-        whole = Encoder(EncoderSpec(name=settings.encoder, precision=settings.precision))
-        own = Encoder(DEFAULT_SPEC.but(name=settings.encoder, precision=settings.precision))
-        train_a_model(installation, scratch / "generated")
-        (study := scratch / "study").mkdir()
-        for number, source in enumerate(islice(cycle(sources), frames)):
-            (study / f"{number:06d}.jpg").write_bytes(encode_picture(enlarged(source)))
-        video = add_study(installation, study)
-        with installation.transaction() as db:
-            reading = best_reading(db, db.get_one(VideoRow, video.id))
-            assert reading is not None
-            assert reading.model is not None, "no model read the study"
-            model = SegmentClassifier.load(storage.path(keys.weights(reading.model.id)))
-        moving = np.load(storage.path(keys.features(video.id, own.version)), mmap_mode="r")
-        stalled = stall(own, enlarged(sources[0]))
-        encode_alone(whole, 32)
+        train_a_model(installation, write_study(scratch / "taught", moving(TRAINING_FRAMES)))
+        study = write_study(scratch / "moving", moving(frames))
+        stalling = chain(moving(frames), islice(stall(enlarged(sources[0])), frames))
+        stalled = write_study(scratch / "stalled", stalling)
+        waits: list[float] = []
         work = {
-            "files_to_flags": (frames, lambda: add_study(installation, study)),
-            "encoder_alone": (ENCODER_FRAMES, lambda: encode_alone(whole, ENCODER_FRAMES)),
-            "capsule_encoder_alone": (ENCODER_FRAMES, lambda: encode_alone(own, ENCODER_FRAMES)),
-            "segments_and_graph": (frames, lambda: segment_and_read(model, moving)),
-            "the_same_in_a_stall": (STALL_FRAMES, lambda: segment_and_read(model, stalled)),
+            "study": (frames, lambda: add_study(installation, study)),
+            "plain_resnet_50": (
+                PLAIN_BATCH * PLAIN_BATCHES,
+                lambda: [plain.encode(batch) for _ in range(PLAIN_BATCHES)],
+            ),
+            "with_a_stall": (
+                2 * frames,
+                lambda: waits.append(seconds_to_first_flags(installation, stalled)),
+            ),
         }
         seconds = interleaved({name: job for name, (_, job) in work.items()}, runs, warm=False)
     rates = {name: work[name][0] / taken for name, taken in seconds.items()}
-    ratios = {name: rates["files_to_flags"] / rate for name, rate in rates.items()}
-    result = {"encoder": whole.version, "frames_per_s": rates, "files_to_flags_over_each": ratios}
+    result = {
+        "frames_per_s": rates,
+        "over_plain_resnet_50": {
+            name: each / rates["plain_resnet_50"] for name, each in rates.items()
+        },
+        "with_a_stall_s": {"first_flags": median(waits), "all_flags": seconds["with_a_stall"]},
+    }
     print_result(result, as_json=False)
 
 

@@ -19,6 +19,7 @@ from serving import chromium_page, serving
 
 from endoloop.capsule.reader import readings
 from endoloop.core.jobs.tables import JobRow
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -67,7 +68,8 @@ def add_study(db: Transaction, project_id: int, folder: Path, frames: int) -> in
         for length in (MEAN_SEGMENT, MEAN_LOOK_ALIKES)
     )
     scores, activations = random.random(len(segments) - 1), random.random(frames)
-    model = ModelRow(project_id=project_id, version=1, encoder="", encoder_version="", settings={})
+    encoder = EncoderRow(project_id=project_id, spec={"name": "never run"}, version="never-run")
+    model = ModelRow(project_id=project_id, version=1, encoder=encoder, settings={})
     model.examples = model.answers = model.minutes = 0
     model.training_video_ids = model.validation_video_ids = []
     model.labels_as_of, model.threshold = now(), 1 - FLAGGED_SHARE

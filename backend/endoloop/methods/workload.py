@@ -3,11 +3,13 @@
 from math import ceil
 
 CLIPS_PER_STEP = 10
-CAPSULE_FRAMES_PER_STEP = 128
+CAPSULE_FRAMES_PER_STEP = 32
 
 _SURGICAL_STAGES = 2
 # Nearly all segments are normal and their frames alike, so an epoch does not show every frame.
 _FRAMES_PER_SEGMENT = 4
+# Whatever the project's size, so that two cores finish within the hour.
+_MOST_CAPSULE_STEPS = 800
 
 
 def surgical_steps(clips: int, epochs: int, clips_per_step: int = CLIPS_PER_STEP) -> int:
@@ -16,4 +18,5 @@ def surgical_steps(clips: int, epochs: int, clips_per_step: int = CLIPS_PER_STEP
 
 
 def capsule_steps(segments: int, epochs: int) -> int:
-    return epochs * ceil(segments * _FRAMES_PER_SEGMENT / CAPSULE_FRAMES_PER_STEP)
+    per_epoch = ceil(segments * _FRAMES_PER_SEGMENT / CAPSULE_FRAMES_PER_STEP)
+    return min(epochs * per_epoch, _MOST_CAPSULE_STEPS)

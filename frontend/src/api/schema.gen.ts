@@ -2490,6 +2490,11 @@ export interface components {
             readout?: ("attention" | "mean" | "sum" | "max") | null;
             /** Layers */
             layers?: number | null;
+            /**
+             * Labels
+             * @description With `segments`, as in the paper, it is never told a finding's frames.
+             */
+            labels?: ("frames" | "segments") | null;
         };
         /**
          * GraphOptions
@@ -2504,6 +2509,11 @@ export interface components {
             readout: ("attention" | "mean" | "sum" | "max") | null;
             /** Layers */
             layers: number | null;
+            /**
+             * Labels
+             * @description With `segments`, as in the paper, it is never told a finding's frames.
+             */
+            labels: ("frames" | "segments") | null;
         };
         /** Import */
         Import: {

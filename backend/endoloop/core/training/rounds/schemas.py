@@ -21,6 +21,9 @@ class GraphOptions(Schema):
     edges: Literal["cosine", "correlation", "euclidean", "nearest"] | None = None
     readout: Literal["attention", "mean", "sum", "max"] | None = None
     layers: int | None = Field(None, ge=0, le=4)
+    labels: Literal["frames", "segments"] | None = Field(
+        None, description="With `segments`, as in the paper, it is never told a finding's frames."
+    )
 
 
 class NewRound(Schema):

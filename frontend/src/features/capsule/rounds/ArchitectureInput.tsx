@@ -36,6 +36,7 @@ export function ArchitectureInput({ value, onChange }: Props) {
         </Accordion.Control>
         <Accordion.Panel>
           <Group align="end">
+            {select("labels", "Learn from", true)}
             {select("aggregation", "Aggregation", hasGraph)}
             {select("edges", "Edges", hasGraph)}
             {select("readout", "Readout", true)}

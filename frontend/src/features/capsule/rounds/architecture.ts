@@ -14,10 +14,11 @@ export const CHOICES: { [Name in Choice]: Record<NonNullable<Options[Name]>, str
     nearest: "Nearest-neighbour",
   },
   readout: { attention: "Attention", mean: "Mean", sum: "Sum", max: "Max" },
+  labels: { frames: "Frames", segments: "Segments only" },
 };
 
 export function describeArchitecture({ settings }: Schemas["Model"]): string {
-  const { layers, aggregation, edges, readout, ...rest } = settings.architecture as {
+  const { layers, aggregation, edges, readout, labels, ...rest } = settings.architecture as {
     [Name in keyof Options]-?: NonNullable<Options[Name]>;
   };
   const graph = layers
@@ -27,6 +28,11 @@ export function describeArchitecture({ settings }: Schemas["Model"]): string {
         `${CHOICES.aggregation[aggregation]} aggregation`,
       ]
     : ["No graph"];
-  const parts = [...graph, `${CHOICES.readout[readout]} readout`, listed(Object.entries(rest))];
-  return parts.join(" · ");
+  return [
+    ...graph,
+    `${CHOICES.readout[readout]} readout`,
+    // The first release's models name none, and had only segments' labels.
+    labels === "frames" ? "frame labels" : "segment labels only",
+    listed(Object.entries(rest)),
+  ].join(" · ");
 }
