@@ -1,5 +1,8 @@
 """The guided queue, with no worker after the decoding."""
 
+from collections import deque
+from math import inf
+
 import pytest
 
 from endoloop.surgical.queue import concurrency
@@ -94,14 +97,32 @@ def foreseen_after(hand, phase_id):
     return question
 
 
+@pytest.fixture
+def set_busy(app, monkeypatch):
+    return lambda is_busy: monkeypatch.setitem(
+        app.dependency_overrides, concurrency.are_leases_frequent, lambda: is_busy
+    )
+
+
+def test_the_server_is_busy_while_leases_come_more_than_twice_a_second(monkeypatch):
+    monkeypatch.setattr(concurrency, "_leased_at", deque([-inf] * 4, maxlen=4))
+
+    def is_busy_at(time):
+        monkeypatch.setattr(concurrency, "monotonic", lambda: time)
+        return concurrency.are_leases_frequent()
+
+    times = [0, 1, 2, 3, 4, 4.1, 4.2, 4.3, 4.4, 9]
+    assert [time for time in times if is_busy_at(time)] == [4.3, 4.4]
+
+
 def test_every_phase_has_its_follow_up_ready_unless_the_server_is_busy(
-    app, monkeypatch, surgeon, surgical, video, answer_truly
+    set_busy, surgeon, surgical, video, answer_truly
 ):
-    with monkeypatch.context() as busy:
-        busy.setitem(app.dependency_overrides, concurrency._are_others_waiting, lambda: True)
-        for _ in range(surgical["opening_clips"]):
-            answer_truly(surgeon.lease(surgical)[0])
-        likely = lease(surgeon, surgical)["follow_ups"]
+    set_busy(True)
+    for _ in range(surgical["opening_clips"]):
+        answer_truly(surgeon.lease(surgical)[0])
+    likely = lease(surgeon, surgical)["follow_ups"]
+    set_busy(False)
     hand = lease(surgeon, surgical)
     assert hand["follow_ups"][:3] == likely
     assert len(hand["follow_ups"]) == len(surgical["phases"]) > len(likely)
@@ -113,8 +134,9 @@ def test_every_phase_has_its_follow_up_ready_unless_the_server_is_busy(
 
 @pytest.mark.both_databases
 def test_the_next_operation_is_held_ready_for_the_answer_that_finishes_this_one(
-    surgeon, colleague, surgical, video, add_ready, answer_truly
+    set_busy, surgeon, colleague, surgical, video, add_ready, answer_truly
 ):
+    set_busy(True)
     other = add_ready(surgical, "other")
     hand = lease(surgeon, surgical)
     while hand["clips"][0]["video_id"] == video["id"]:

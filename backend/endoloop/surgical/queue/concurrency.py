@@ -1,6 +1,9 @@
 """Keeps answers quick on a busy server, by making the work that follows them wait its turn."""
 
+from collections import deque
 from collections.abc import AsyncIterator
+from math import inf
+from time import monotonic
 from typing import Annotated
 
 from anyio import Semaphore
@@ -20,13 +23,18 @@ async def _take_turn() -> AsyncIterator[None]:
         yield
 
 
-async def _are_others_waiting() -> bool:
-    turns = _turns.get()
-    return turns is not None and turns.statistics().tasks_waiting > 0
-
-
-IsBusy = Annotated[bool, Depends(_are_others_waiting)]
-"""For a route that has its turn, and can do less."""
-
 IN_TURN = Depends(_take_turn, scope="function")
 """A route's dependency. Those come before its parameters, so no transaction is open meanwhile."""
+
+_BUSY_LEASES, _BUSY_WITHIN_S = 4, 2
+_leased_at = deque([-inf] * _BUSY_LEASES, maxlen=_BUSY_LEASES)
+
+
+def are_leases_frequent() -> bool:
+    """Counts this lease. When many are answering, or one very fast, theirs must be quick."""
+    is_frequent = monotonic() - _leased_at[0] < _BUSY_WITHIN_S
+    _leased_at.append(monotonic())
+    return is_frequent
+
+
+IsBusy = Annotated[bool, Depends(are_leases_frequent)]
