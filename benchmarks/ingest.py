@@ -1,59 +1,88 @@
-"""Ingest and the encoding of its samples, against decoding alone plus the encoder alone.
+"""New footage from its file to its features, against decoding it alone.
 
-python benchmarks/ingest.py VIDEO... [--encoder NAME] [--runs 5]
+python benchmarks/ingest.py SOURCE... [--encoder NAME] [--runs 5]
+
+A video is fingerprinted and ingested, and the default encoder encodes one sample a second. A
+folder of pictures is only ingested, as a capsule study.
 """
 
 from collections import deque
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from time import process_time
 
 import av
 import typer
 from timing import interleaved
 
-from endoloop.media.ingest import PLAYABLE, STILLS, ingest
-from endoloop.media.packs import Pack
+from endoloop.kit.progress import ignore_progress
+from endoloop.media.fingerprints import fingerprint
+from endoloop.media.ingest import STILLS, ingest
 from endoloop.media.pictures import decode_picture
-from endoloop.methods.encoders import RESNET_50, EncoderSpec
+from endoloop.media.sources.folders import frames_in
+from endoloop.methods.loop import SAMPLE_RATE
+from endoloop_worker.encoders.calibration import calibrate
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 
-SAMPLE_RATE, BATCH = 1, 8
-
-
-def decode_alone(video: Path) -> None:
-    with av.open(str(video)) as container:
-        container.streams.video[0].thread_type = "AUTO"
-        deque(container.decode(video=0), maxlen=0)
+Steps = Mapping[str, Callable[[], object]]
 
 
-def measure(video: Path, encoder: Encoder, runs: int, out: Path) -> str:
-    ingest(video, out, sample_rate=SAMPLE_RATE)
-    with Pack(out / STILLS) as stills:
-        pictures = [decode_picture(still) for still in stills]
-    batches = [pictures[start : start + BATCH] for start in range(0, len(pictures), BATCH)]
-    seconds = interleaved(
-        {
-            "decoding": lambda: decode_alone(video),
-            "encoder": lambda: [encoder.encode(batch) for batch in batches],
-            "ingest": lambda: ingest(video, out, sample_rate=SAMPLE_RATE),
-            "stills": lambda: encode_stills(encoder, out / STILLS, out / "features.npy"),
-        },
-        runs,
-    )
-    ratio = (seconds["ingest"] + seconds["stills"]) / (seconds["decoding"] + seconds["encoder"])
-    times = " | ".join(f"{each:.2f} s" for each in seconds.values())
-    megabytes = (out / PLAYABLE).stat().st_size / 1e6
-    return f"| {video.name} | {times} | {ratio:.2f} | {megabytes:.1f} MB |"
+def steps_for_video(video: Path, encoder_name: str, out: Path) -> Steps:
+    def decode() -> None:
+        with av.open(str(video)) as container:
+            container.streams.video[0].thread_type = "AUTO"
+            deque(container.decode(video=0), maxlen=0)
+
+    def take_in() -> None:
+        fingerprint(video, video.name, ignore_progress)
+        ingest(video, out, sample_rate=SAMPLE_RATE)
+
+    take_in()
+    spec = DEFAULT_SPEC.but(name=encoder_name)
+    encoder = Encoder(spec, calibrate(spec, out / STILLS))
+    encode = partial(encode_stills, encoder, out / STILLS, out / "features.npy")
+    return {"decoding": decode, "ingest": take_in, encoder.version: encode}
 
 
-def main(videos: list[Path], encoder: str = RESNET_50, runs: int = 5) -> None:
-    loaded = Encoder(EncoderSpec(name=encoder))
-    print("| Video | Decoding alone | Encoder alone | Ingest | Encoding stills | Ratio | Copy |")
-    print("|---" * 7 + "|")
-    for video in videos:
+def steps_for_study(folder: Path, out: Path) -> Steps:
+    def decode() -> None:
+        for frame in frames_in(folder, folder.name):
+            decode_picture((folder / frame).read_bytes())
+
+    take_in = partial(ingest, folder, out, sample_rate=None, playable=False)
+    return {"decoding": decode, "ingest": take_in}
+
+
+def measure(steps: Steps, runs: int) -> None:
+    """Also in processor time, which other work on the machine hardly disturbs."""
+    spent: dict[str, list[float]] = {name: [] for name in steps}
+
+    def run(name: str) -> None:
+        start = process_time()
+        steps[name]()
+        spent[name].append(process_time() - start)
+
+    elapsed = interleaved({name: partial(run, name) for name in steps}, runs)
+    processor = {name: median(each[1:]) for name, each in spent.items()}
+    for clock, seconds in {"elapsed": elapsed, "processor time": processor}.items():
+        decoding, *others = seconds.values()
+        times = ", ".join(f"{name} {each:.2f} s" for name, each in seconds.items())
+        print(f"  {clock}: {sum(others) / decoding:.2f}× decoding ({times})", flush=True)
+
+
+def main(sources: list[Path], encoder: str = DEFAULT_SPEC.name, runs: int = 5) -> None:
+    for source in sources:
+        print(source.name)
         with TemporaryDirectory() as out:
-            print(measure(video, loaded, runs, Path(out)))
+            if source.is_dir():
+                measure(steps_for_study(source, Path(out)), runs)
+            else:
+                measure(steps_for_video(source, encoder, Path(out)), runs)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import JobRow
 from endoloop.core.projects.schemas import NewPhase, NewProject
 from endoloop.core.projects.service import create_project
+from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.tables.intervals import read_intervals
@@ -75,7 +76,8 @@ def add_pool(
     settings = {"name": "Pool", "kind": "surgical", "member_ids": [user.id for user in users]}
     project = create_project(db, NewProject.model_validate(settings | {"phases": phases}))
     phase_ids = np.array([phase.id for phase in project.phases])
-    model = ModelRow(project_id=project.id, version=1, encoder="", encoder_version="", settings={})
+    encoder = EncoderRow(project_id=project.id, spec={"name": "never run"}, version="never-run")
+    model = ModelRow(project_id=project.id, version=1, encoder=encoder, settings={})
     model.examples = model.answers = model.minutes = 0
     model.training_video_ids = model.validation_video_ids = []
     model.labels_as_of = model.activated_at = now()
