@@ -164,6 +164,29 @@ def tour_surgery(tour, admin, project):
     tour.visit(f"{home}/rounds", "Training examples")
     tour.visit(f"{home}/rounds/{project['round']['id']}", "strongest, outlined")
     tour.visit(f"{home}/settings", "Merge two phases")
+    press(page, "Change the encoder")
+    tour.inspect("DINOv2-B")
+    tour.close_dialog()
+
+
+def tour_a_model_to_another_project(tour, admin, project):
+    page = tour.page
+    tour.go(f"/projects/{project['id']}/rounds/{project['round']['id']}")
+    press(page, "Download")
+    with page.expect_download(timeout=240_000) as download:
+        page.get_by_role("menuitem", name="Whole model").click()
+    phases = admin.get("/phase-presets/cholec80")
+    renamed, phases[0]["name"] = phases[0]["name"], "Access"
+    other = admin.new_project("surgical", phases=phases)
+    tour.go(f"/projects/{other['id']}/rounds")
+    press(page, "Import a model")
+    page.get_by_label("Model file").set_input_files(download.value.path())
+    tour.inspect("The model will never suggest: Access.")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()
+    page.get_by_label(f"Match for {renamed}").select_option(label="Access")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Model 1 is active")).to_be_visible(timeout=240_000)
+    tour.inspect("40 examples from 1 operation")
 
 
 def tour_capsule(tour, project):
@@ -207,6 +230,7 @@ def tour_the_rest(tour, admin):
 def test_every_screen_is_accessible_and_fits_a_laptop_and_a_tablet(site, tour, projects):
     surgical, capsule = projects
     tour_surgery(tour, site.admin, surgical)
+    tour_a_model_to_another_project(tour, site.admin, surgical)
     tour_capsule(tour, capsule)
     tour_the_rest(tour, site.admin)
     assert not tour.faults, "\n".join(tour.faults)

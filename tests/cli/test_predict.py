@@ -45,10 +45,17 @@ def test_it_writes_what_simulate_phases_wrote(simulate_and_predict, tmp_path):
     for name, seconds in {"video02": [7, 12, 11], "video03": [5, 3, 9]}.items():
         write_operation(tmp_path / "test", name, seconds, noise=90)
     videos = list((tmp_path / "test" / "videos").iterdir())
-    options = ["--strategy=all", "--sample-fps=2.5", "--clip-length=4"]
+    options = [
+        "--strategy=all",
+        "--sample-fps=2.5",
+        "--clip-length=4",
+        "--thorough",
+        "--max-steps=2",
+    ]
     simulated, predicted = simulate_and_predict("phases", videos, *options)
     assert "online/video03-phase.txt" in predicted
-    assert predicted == simulated
+    assert predicted == {name: each for name, each in simulated.items() if name.endswith(".txt")}
+    assert json.loads((tmp_path / "moved/manifest.json").read_bytes())["card"]["is_fine_tuned"]
 
 
 def test_it_writes_what_simulate_capsule_wrote(simulate_and_predict, study, tmp_path):

@@ -109,8 +109,11 @@ def here(app, admin):
 
 @pytest.fixture(scope="module")
 def made(elsewhere, tmp_path_factory):
-    """A measured surgical model, and what its own installation said of an unseen operation."""
+    """A measured int8 model, and what its own installation said of an unseen operation."""
     folder, project = tmp_path_factory.mktemp("made"), new_project(elsewhere, NAMES)
+    int8 = {"name": elsewhere.installation.settings.encoder, "precision": "int8"}
+    elsewhere.admin.put(f"/projects/{project['id']}/encoder", int8)
+    elsewhere.run_jobs()
     paths = {name: folder / "videos" / f"secret-{name}.mp4" for name in ("train", "validation")}
     for place, (split, path) in enumerate(paths.items()):
         write_operation(folder, path.stem, SECONDS, noise=40 + place)
@@ -129,6 +132,8 @@ def test_a_bundle_describes_its_model_and_names_nobody(made, elsewhere):
     manifest = manifest_of(made.bundle)
     assert manifest["phases"] == [*NAMES, "No phase", "Out of body"]
     assert (manifest["sample_rate"], manifest["clip_length"]) == (1, 10)
+    assert manifest["encoder"]["precision"] == "int8"
+    assert "calibration.safetensors" in manifest["files"]
     card = manifest["card"]
     assert (card["videos"], card["examples"], card["validation_videos"]) == (1, 36, 1)
     assert card["figures"]["accuracy"] == made.model["metrics"]["accuracy"]

@@ -20,7 +20,8 @@ export function EncodersCompared({ model }: { model: Schemas["Model"] }) {
   const { measure, format, basis } = useKind().rounds.terms;
   const { comparison } = model;
   const other = useRounds().data?.find(({ number }) => number === comparison?.against_version);
-  if (!comparison || !other?.model || other.model.encoder.id === model.encoder.id) return null;
+  if (!comparison || !other?.model || other.model.encoder_version === model.encoder_version)
+    return null;
   const rows = [
     [model, comparison.after],
     [other.model, comparison.before],
