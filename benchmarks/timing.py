@@ -6,7 +6,10 @@ from time import perf_counter
 
 
 def interleaved(
-    contenders: Mapping[str, Callable[[], object]], runs: int, warm: bool = True
+    contenders: Mapping[str, Callable[[], object]],
+    runs: int,
+    warm: bool = True,
+    clock: Callable[[], float] = perf_counter,
 ) -> dict[str, float]:
     """Each one's median seconds. They take turns, so that a slow minute hits all alike.
 
@@ -15,7 +18,7 @@ def interleaved(
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(runs + warm):
         for name, contender in contenders.items():
-            start = perf_counter()
+            start = clock()
             contender()
-            seconds[name].append(perf_counter() - start)
+            seconds[name].append(clock() - start)
     return {name: median(each[warm:]) for name, each in seconds.items()}

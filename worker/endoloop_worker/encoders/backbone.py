@@ -2,13 +2,15 @@
 
 from copy import deepcopy
 from math import ceil
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from endoloop.kit.errors import InputError
 from endoloop.media.pictures import Size
+
+Module = TypeVar("Module", bound=nn.Module)
 
 
 class Backbone(nn.Module):
@@ -22,7 +24,7 @@ class Backbone(nn.Module):
         """With the same weights, and a position embedding resampled once for that size."""
         if not hasattr(self.model, "set_input_size"):
             return self
-        sized = deepcopy(self, {id(each): each for each in self.parameters()})
+        sized = sharing_weights(self)
         sized.model.set_input_size(img_size=(size.height, size.width))
         return sized
 
@@ -51,7 +53,14 @@ class Backbone(nn.Module):
         patches = tokens[:, getattr(self.model, "num_prefix_tokens", 0) :]
         height, width = map(int, pictures.shape[2:])
         rows = round((int(patches.shape[1]) * height / width) ** 0.5)
-        return torch.unflatten(patches, 1, (rows if patches.shape[1] % rows == 0 else 1, -1))
+        if rows <= 1 or patches.shape[1] % rows:
+            return patches[:, None]
+        return torch.unflatten(patches, 1, (rows, -1))
+
+
+def sharing_weights(network: Module) -> Module:
+    """A copy whose layers can be replaced."""
+    return deepcopy(network, {id(each): each for each in network.parameters()})
 
 
 def choose_layer(timm_model: Any, wanted: int | None, depth: float | None) -> int | None:

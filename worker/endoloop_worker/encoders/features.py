@@ -14,8 +14,8 @@ from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.encoders.streams import in_streams
 
-# A CPU is fastest while a batch's activations fit in its cache.
-_BATCH_SIZES = {"cpu": 4, "cuda": 64}
+# Every core decodes a batch of its own, and one this large keeps a GPU's launches few.
+_BATCH_SIZES = {"cpu": 4, "cuda": 32}
 
 
 def batch_size() -> int:

@@ -1,5 +1,6 @@
 """What this machine computes fastest on."""
 
+import os
 import platform
 
 import torch
@@ -35,4 +36,5 @@ def choose_precision(wanted: Precision, device: torch.device) -> Precision:
 
 def weight_bits() -> int:
     """Without VNNI, a CPU adds pairs of products in 16 bits, which 8-bit weights overflow."""
-    return 8 if torch.cpu._is_vnni_supported() else 7
+    is_capped = "ONEDNN_MAX_CPU_ISA" in os.environ
+    return 8 if torch.cpu._is_vnni_supported() and not is_capped else 7

@@ -5,15 +5,14 @@ own step, which is folded into the weights (as in SmoothQuant, Xiao et al. 2023)
 """
 
 from collections.abc import Mapping
-from copy import deepcopy
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from endoloop_worker.encoders.backbone import sharing_weights
+
 Layer = nn.Linear | nn.Conv2d
-Module = TypeVar("Module", bound=nn.Module)
 
 _HEADROOM = 1.25  # for frames that excite a channel more than the measured ones did
 
@@ -59,8 +58,8 @@ def choose_code(layer: Layer, low: Tensor, high: Tensor, mean: Tensor, spread: T
     return torch.stack([step, zero, mean])
 
 
-def quantised(network: Module, codes: Mapping[str, Tensor], weight_bits: int) -> Module:
-    copy = deepcopy(network, {id(each): each for each in network.parameters()})
+def quantised(network: nn.Module, codes: Mapping[str, Tensor], weight_bits: int) -> nn.Module:
+    copy = sharing_weights(network)
     for name, layer in integer_layers(copy).items():
         if name in codes:
             copy.set_submodule(name, _IntegerLayer(layer, codes[name], weight_bits))

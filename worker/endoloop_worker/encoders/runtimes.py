@@ -1,17 +1,16 @@
 """Where a network runs: compiled by OpenVINO on a CPU, or as it is in PyTorch."""
 
 import os
-import sys
-import warnings
+import threading
 from collections.abc import Callable
-from functools import cache
+from contextlib import nullcontext
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from endoloop.media.pictures import Size
+from endoloop_worker.encoders.conversion import openvino
 from endoloop_worker.encoders.streams import MOST_STREAMS
 
 Run = Callable[[Tensor], tuple[Tensor, ...]]
@@ -21,25 +20,22 @@ Run = Callable[[Tensor], tuple[Tensor, ...]]
 class InTorch:
     def __init__(self, network: nn.Module, device: torch.device, float_type: torch.dtype) -> None:
         self._network, self._device, self._float_type = network.to(device), device, float_type
+        # A GPU queues work anyway. Taking turns, streams hold one batch's activations, not many.
+        self._turn = threading.Lock() if device.type == "cuda" else nullcontext()
 
     def __call__(self, pictures: Tensor) -> tuple[Tensor, ...]:
         if self._device.type == "cuda":
             pictures = pictures.pin_memory().to(self._device, non_blocking=True)
         mixed = self._float_type != torch.float32
-        with torch.autocast(self._device.type, self._float_type if mixed else None, enabled=mixed):
+        cast = torch.autocast(self._device.type, self._float_type if mixed else None, enabled=mixed)
+        with self._turn, cast:
             return tuple(each.float() for each in self._network(pictures))
 
 
 class Compiled:
     """One picture at a time, on one core for each calling thread: that keeps it all in cache."""
 
-    def __init__(self, network: nn.Module, size: Size, float_type: torch.dtype) -> None:
-        openvino = _openvino()
-        example = torch.zeros(1, size.height, size.width, 3, dtype=torch.uint8)
-        with warnings.catch_warnings(action="ignore"):  # Tracing warns of every fixed shape.
-            model = openvino.convert_model(
-                network, example_input=example, input=[(list(example.shape), openvino.Type.u8)]
-            )
+    def __init__(self, model: Any, float_type: torch.dtype) -> None:
         cores = min(os.cpu_count() or 1, MOST_STREAMS)
         options = {
             "INFERENCE_PRECISION_HINT": "bf16" if float_type == torch.bfloat16 else "f32",
@@ -48,7 +44,7 @@ class Compiled:
             "ENABLE_HYPER_THREADING": True,
             "ENABLE_CPU_PINNING": False,  # Other jobs share the cores.
         }
-        self._model = openvino.Core().compile_model(model, "CPU", options)
+        self._model = openvino().Core().compile_model(model, "CPU", options)
         self._idle: SimpleQueue[Any] = SimpleQueue()
 
     def __call__(self, pictures: Tensor) -> tuple[Tensor, ...]:
@@ -61,12 +57,3 @@ class Compiled:
         return tuple(
             torch.cat(list(map(torch.from_numpy, each))) for each in zip(*results, strict=True)
         )
-
-
-@cache
-def _openvino() -> Any:
-    # On import it reports to Intel, unless the package that does so is missing.
-    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-    import openvino
-
-    return openvino
