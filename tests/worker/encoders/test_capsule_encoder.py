@@ -3,8 +3,7 @@ import pytest
 import timm
 import torch
 
-from endoloop.methods.encoders import EncoderSpec
-from endoloop_worker.capsule.encoder import DEFAULT_SPEC
+from endoloop.methods.encoders import COLOURS_AND_TEXTURES, EncoderSpec
 from endoloop_worker.encoders.colours import HUES, colour_profile
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.textures import strongest_textures
@@ -54,7 +53,7 @@ def test_textures_are_the_strongest_patches_clear_of_the_corners():
 
 
 def test_capsule_features_have_their_own_version_and_ignore_their_batch(tiny_encoder):
-    encoder = Encoder(DEFAULT_SPEC.but(name=str(tiny_encoder)))
+    encoder = Encoder(EncoderSpec(pooling=COLOURS_AND_TEXTURES, name=str(tiny_encoder)))
     assert encoder.version != Encoder(EncoderSpec(name=str(tiny_encoder))).version
     features = encoder.encode([mucosa(), mucosa(0), mucosa(255)[:5, :300]])
     assert (features.shape, features.dtype) == ((3, encoder.width), np.float16)
@@ -65,6 +64,6 @@ def test_capsule_features_have_their_own_version_and_ignore_their_batch(tiny_enc
 @pytest.mark.parametrize("name", ["test_vit", "test_convnext", "test_efficientnet"])
 def test_other_kinds_of_network_can_be_cut_short(name, tmp_path):
     timm.models.save_for_hf(timm.create_model(name), tmp_path, safe_serialization=True)
-    encoder = Encoder(DEFAULT_SPEC.but(name=str(tmp_path)))
+    encoder = Encoder(EncoderSpec(pooling=COLOURS_AND_TEXTURES, name=str(tmp_path)))
     assert encoder.width > len(colour_profile(mucosa()))
     assert np.isfinite(encoder.encode([mucosa()])).all()

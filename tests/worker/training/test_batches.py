@@ -4,8 +4,6 @@ import torch
 
 from endoloop.media.pictures import Size
 from endoloop.methods import UNKNOWN
-from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
-from endoloop_worker.capsule.finetuning import Segments, capsule_recipe
 from endoloop_worker.surgical.finetuning import Clips
 from endoloop_worker.training.augmentation import capsule_augmentation, clip_augmentation
 from endoloop_worker.training.loading import load
@@ -67,34 +65,3 @@ def test_capsule_frames_turn_every_way_and_keep_their_colour():
     assert not turned[:, :, 1:].any()
     quarters = turned[:, 0, 0].view(24, 2, 8, 2, 8).sum((2, 4)).flatten(1).argmax(1)
     assert quarters.unique().tolist() == [0, 1, 2, 3]
-
-
-def test_the_one_abnormal_segment_fills_half_of_each_step_whole(studies):
-    segments = Segments(studies, SIZE, seed=0)
-    draws = [segments.draw(step) for step in range(20)]
-    for _, samples, targets in draws:
-        bags, abnormal = targets[..., 0], targets[..., 1] == 1
-        assert samples[abnormal].tolist() == [30, 31, 32, 33, 34] * 12
-        assert np.bincount(bags[abnormal]).tolist() == [5] * 12
-        assert bags[0].tolist() == bags[1].tolist()
-    normal = np.concatenate([samples[targets[..., 1] == 0] for _, samples, targets in draws])
-    assert len(set(normal)) > 180
-    assert not set(normal // 5) & {6, 39}
-
-
-def test_one_frame_is_enough_to_make_a_segment_abnormal(tiny_encoder, studies):
-    recipe = capsule_recipe(str(tiny_encoder), studies, Schedule())
-    _, samples, targets = recipe.batches.draw(0)
-    assert capsule_steps(39, 25) * CAPSULE_FRAMES_PER_STEP == recipe.steps * samples.size
-
-    width = recipe.head[1].in_features
-    sign = torch.tensor([1.0, -1.0]).repeat(width // 2)
-    recipe.head[1].weight.data = sign[None]
-
-    def loss(suspect):
-        features = torch.where(torch.from_numpy(suspect)[..., None], sign, -sign)
-        return recipe.stages[0].loss(features, torch.from_numpy(targets))
-
-    assert loss(samples == 33) < 0.001
-    assert loss(samples < 0) > 1
-    assert loss(samples >= 0) > 1
