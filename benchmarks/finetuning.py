@@ -22,6 +22,7 @@ from timm.models import create_model, save_for_hf
 from endoloop.cli.simulate.options import EncoderOption
 from endoloop.media.packs import Pack, write_pack
 from endoloop.media.pictures import Size, encode_picture
+from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.capsule.finetuning import capsule_recipe
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.surgical.finetuning import surgical_recipe
@@ -116,7 +117,9 @@ def main(
 
         stills = stills_of(operation, 1, Size(854, 480))
         operations = [OperationStills(stills, np.arange(length_of(stills)) % PHASES)]
-        recipe = surgical_recipe(encoder, operations, PHASES, CLIP_LENGTH, Schedule())
+        recipe = surgical_recipe(
+            EncoderSpec(name=encoder), operations, PHASES, CLIP_LENGTH, Schedule()
+        )
         print_rates("Operations", recipe, steps, runs)
 
         stills = stills_of(study, None, Size(576, 576))

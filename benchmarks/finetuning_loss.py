@@ -17,7 +17,7 @@ from endoloop.cli.simulate.folders import training_labels
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
 from endoloop.kit.progress import ignore_progress
 from endoloop.methods import UNKNOWN
-from endoloop.methods.encoders import RESNET_50
+from endoloop.methods.encoders import RESNET_50, EncoderSpec
 from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import capsule_recipe
 from endoloop_worker.encoders.encoder import Encoder
@@ -74,7 +74,10 @@ def main(
     schedule = Schedule(epochs=3, most_steps=steps, clips_per_step=clips_per_step)
     answers = [OperationStills(stills, phases)]
     print_learning(
-        "Operations", surgical_recipe(encoder, answers, len(known.names), CLIP_LENGTH, schedule)
+        "Operations",
+        surgical_recipe(
+            EncoderSpec(name=encoder), answers, len(known.names), CLIP_LENGTH, schedule
+        ),
     )
 
     labelled = with_stills(

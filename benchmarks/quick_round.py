@@ -25,10 +25,10 @@ from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX
-from endoloop.methods.encoders import EncoderSpec
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.presets import CHOLEC80
 from endoloop_worker.encoders.encoder import Encoder
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 
 PROJECT = NewProject(name="Operations", kind="surgical", phases=CHOLEC80)
 FPS = 25
@@ -62,7 +62,7 @@ def add_operation(db: Transaction, encoder: Encoder, number: int, labelled: bool
 def main(operations: int = OPERATIONS, runs: int = 3) -> None:
     with installation_with(PROJECT) as installation:
         settings = installation.settings
-        encoder = Encoder(EncoderSpec(name=settings.encoder, precision=settings.precision))
+        encoder = Encoder(DEFAULT_SPEC.but(precision=settings.precision))
         with installation.transaction() as db:
             for number in range(operations + 1):
                 add_operation(db, encoder, number, labelled=number < operations)

@@ -10,11 +10,11 @@ from endoloop.formats.cholec80.folders import read_phase_file
 from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
 from endoloop.kit.errors import InputError
 from endoloop.methods import UNKNOWN
-from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.hardware import best_device, choose_precision
 from endoloop_worker.simulation import phases as simulation
 from endoloop_worker.simulation.paper import answer_totals
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 from endoloop_worker.surgical.scoring import score_clips
 from endoloop_worker.training.stepping import Stepper
 from tests.support.footage import numbered_pictures, remuxed, write_frames, write_video
@@ -116,8 +116,9 @@ def test_bad_input_is_named(simulate, tmp_path, path, content, message):
 def test_a_thorough_run_predicts_with_a_new_encoder(simulate, tmp_path):
     result = simulate("--strategy", "even", "--answers", 20, "--thorough", "--max-steps", 2).json
     assert result["online"]["accuracy"] > 0.9
-    version = Encoder(EncoderSpec(name=str(tmp_path / "out/encoder"))).version
+    version = Encoder(DEFAULT_SPEC.but(name=str(tmp_path / "out/encoder"))).version
     encoded = {each.name: len(list(each.iterdir())) for each in (tmp_path / "cache").iterdir()}
+    del encoded["calibrations"]
     assert (encoded.pop(version), encoded.pop("stills"), *encoded.values()) == (3, 3, 2)
 
 
@@ -145,8 +146,9 @@ def test_the_paper_preset_adds_the_weakest_tenth_and_resumes(simulate, tmp_path,
     assert pretrained == pretrained_again
     encoded = {each.name for each in (tmp_path / "cache").iterdir()} - {"stills"}
     assert {version.rpartition("-")[2] for version in encoded} == {precision}
+    tuned = Encoder(pretrained.but(name=str(tmp_path / "out/round-1/encoder")))
     videos = sorted((tmp_path / "train/videos").iterdir())
-    videos = encode_videos(str(tmp_path / "out/round-1/encoder"), videos, 1, tmp_path / "cache")
+    videos = encode_videos(tuned, videos, 1, tmp_path / "cache")
     scores = np.concatenate([score_clips(head, v).dependency_scores for _, v in videos.values()])
     scores[first] = scores[0] = scores[32] = np.inf  # Clips that need padding come last.
     assert (second.sum(), second[first].all()) == (13, True)

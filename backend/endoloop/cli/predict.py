@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from endoloop.cli.output import JsonFlag, print_result, progress_bar
+from endoloop.cli.simulate.folders import write_predictions
 from endoloop.cli.simulate.options import prepare_output
 from endoloop.formats.bundles.manifest import WEIGHTS, Manifest
 from endoloop.formats.bundles.reading import open_bundle
-from endoloop.formats.cholec80.folders import PHASE_FILE_ENDING
-from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
 from endoloop.kit.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,12 +81,7 @@ def _predict_phases(run: _Run) -> dict[str, object]:
     for name, path in run.footage.items():
         with progress_bar(f"Encoding {path.name}") as report:
             encoded = cached_features(path, run.encoder, rate, run.cache, report)
-        made = predictor.predict(encoded[1])
-        tracks = made.online, made.whole_video, made.by_elapsed_time
-        for kind, track in zip(("online", "offline", "elapsed_time"), tracks, strict=True):
-            rows = PhaseRows(encoded[0].samples, [run.manifest.phases[each] for each in track])
-            file = prepare_output(run.out / kind) / f"{name}{PHASE_FILE_ENDING}"
-            file.write_text(write_phase_rows(rows), encoding="utf-8")
+        write_predictions(predictor, run.manifest.phases, name, encoded, run.out)
         samples[name] = len(encoded[1])
     phases = list(dict.fromkeys(run.manifest.phases))
     return {"phases": phases, "sample_rate": rate, "samples": samples}

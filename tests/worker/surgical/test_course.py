@@ -5,9 +5,13 @@ import pytest
 
 from endoloop.methods import UNKNOWN
 from endoloop_worker.surgical.course import Course, fill_from_nearest
-from endoloop_worker.surgical.decoding import decode
+from endoloop_worker.surgical.decoding import MarkovModel
 
 RECURRING = np.repeat([2, 0, 2, 1], [100, 200, 300, 400])
+
+
+def decode(evidence, course):
+    return MarkovModel.of(course, len(evidence)).smooth(evidence)
 
 
 def test_a_hole_is_shared_between_its_neighbours():

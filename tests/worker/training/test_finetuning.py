@@ -44,7 +44,7 @@ def finetune(tiny_encoder, operations, tmp_path):
                 raise KilledError
 
         head = finetune_on_operations(
-            *(str(tiny_encoder), operations, 3, 2, schedule),
+            *(EncoderSpec(name=str(tiny_encoder)), operations, 3, 2, schedule),
             checkpoints=folder,
             out=folder / "encoder",
             report=report,
@@ -65,7 +65,13 @@ def test_the_head_names_phases_from_the_written_encoder(
     monkeypatch.setattr("endoloop_worker.surgical.finetuning._FAST_RATE", 1e-2)  # for fewer steps
     schedule, out = Schedule(epochs=3, clips_per_step=6), tmp_path / "out"
     head = finetune_on_operations(
-        str(tiny_encoder), operations, 3, 2, schedule, checkpoints=tmp_path, out=out
+        EncoderSpec(name=str(tiny_encoder)),
+        operations,
+        3,
+        2,
+        schedule,
+        checkpoints=tmp_path,
+        out=out,
     )
     assert (
         Encoder(EncoderSpec(name=str(out))).version
@@ -118,7 +124,7 @@ def test_a_checkpoint_of_other_labels_or_settings_is_ignored(finetune, operation
 def test_the_stages_have_the_papers_rates_and_the_first_leaves_out_the_block(
     tiny_encoder, operations
 ):
-    recipe = surgical_recipe(str(tiny_encoder), operations, 3, 2, Schedule())
+    recipe = surgical_recipe(EncoderSpec(name=str(tiny_encoder)), operations, 3, 2, Schedule())
     parts = recipe.backbone, recipe.head.lstm, recipe.head.non_local
     found = []
     for stage in recipe.stages:
@@ -130,7 +136,9 @@ def test_the_stages_have_the_papers_rates_and_the_first_leaves_out_the_block(
     assert found == [("SGD", [5e-5, 5e-4, None]), ("Adam", [5e-5, 5e-5, 5e-4])]
     assert surgical_steps(24, 25) * CLIPS_PER_STEP == recipe.steps * 10
 
-    capped = surgical_recipe(str(tiny_encoder), operations, 3, 2, Schedule(most_steps=50)).stages
+    capped = surgical_recipe(
+        EncoderSpec(name=str(tiny_encoder)), operations, 3, 2, Schedule(most_steps=50)
+    ).stages
     assert [(stage.steps, stage.rate(2), stage.rate(3)) for stage in capped] == [(25, 1, 0.1)] * 2
 
 
@@ -141,7 +149,9 @@ def step_within(room, tiny_encoder, operations):
         if len(inputs[0]) > room:
             torch.empty(2**60, dtype=torch.uint8)
 
-    recipe = surgical_recipe(str(tiny_encoder), operations, 3, 4, Schedule(clips_per_step=4))
+    recipe = surgical_recipe(
+        EncoderSpec(name=str(tiny_encoder)), operations, 3, 4, Schedule(clips_per_step=4)
+    )
     recipe.head.dropout.p = 0
     stepper, stage = Stepper(recipe, CPU), recipe.stages[0]
     recipe.backbone.register_forward_pre_hook(allocate)
@@ -178,7 +188,9 @@ def test_a_network_of_one_size_is_trained_at_that_size(operations, studies, tmp_
     folder, out = str(tmp_path / "vit"), tmp_path / "out"
     timm.models.save_for_hf(network, folder, model_args=shape, safe_serialization=True)
     schedule = replace(SHORT, most_steps=2)
-    finetune_on_operations(folder, operations, 3, 2, schedule, checkpoints=tmp_path, out=out)
+    finetune_on_operations(
+        EncoderSpec(name=folder), operations, 3, 2, schedule, checkpoints=tmp_path, out=out
+    )
     assert encode(out, operations[0].stills).shape == (16, 12)
     finetune_on_studies(folder, studies, schedule, checkpoints=tmp_path, out=out)
     assert len(encode(out, studies[0].stills, DEFAULT_SPEC)) == 200
@@ -187,7 +199,7 @@ def test_a_network_of_one_size_is_trained_at_that_size(operations, studies, tmp_
 def test_labels_of_one_kind_are_refused(tiny_encoder, operations, studies):
     one_phase = [replace(operations[0], phases=np.zeros(16, int))]
     with pytest.raises(InputError, match="only one phase"):
-        surgical_recipe(str(tiny_encoder), one_phase, 3, 2, SHORT)
+        surgical_recipe(EncoderSpec(name=str(tiny_encoder)), one_phase, 3, 2, SHORT)
     studies[0].labels[6] = -1
     with pytest.raises(InputError, match="0 abnormal and 38 normal"):
         capsule_recipe(str(tiny_encoder), studies, SHORT)

@@ -50,9 +50,7 @@ class _Outcome:
 
     def save(self, db: Transaction, video: VideoRow, model: ModelRow) -> None:
         made = self.prediction
-        predictions.save(
-            db, video, model, Predictions(made.clips.probabilities, made.online, made.whole_video)
-        )
+        predictions.save(db, video, model, Predictions(made.hints, made.online, made.whole_video))
 
 
 def read_early(job: RunningJob, video: VideoRow, model: ModelRow | None) -> Callable[[], None]:
@@ -149,7 +147,7 @@ def finetune(run: TuningRun) -> None:
     # Not today's count: phases may have been added or merged since these labels were taken.
     phase_count = 1 + max((int(each.phases.max()) for each in operations), default=0)
     finetune_on_operations(
-        run.pretrained,
+        run.spec,
         operations,
         phase_count,
         run.project.clip_length,

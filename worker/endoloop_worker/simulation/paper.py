@@ -6,10 +6,11 @@ from math import ceil
 from pathlib import Path
 
 from endoloop.kit.progress import Progress, part_of
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop_worker.simulation.phases import Finetuning, Simulation, Videos, examples
+from endoloop_worker.surgical.decoder import Decoder
 from endoloop_worker.surgical.predictor import PhasePredictor
-from endoloop_worker.surgical.whole_video import WholeVideoModel
 
 _TENTHS = 5  # where the paper stops
 
@@ -19,7 +20,7 @@ def paper_rounds(
     totals: Sequence[int],
     finetuning: Finetuning,
     sample_rate: float,
-    encode: Callable[[str, Iterable[Path]], Videos],
+    encode: Callable[[EncoderSpec, Iterable[Path]], Videos],
     report: Progress,
 ) -> Iterator[tuple[PhasePredictor, Finetuning]]:
     """A round for each total of answers: random clips first, and then the last round's picks.
@@ -35,10 +36,8 @@ def paper_rounds(
             tuning, sample_rate, part_of(report, start / work, (start + total) / work)
         )
         videos = encode(tuning.result, project.unfinished)
-        whole_video = WholeVideoModel.learn(
-            examples(project.training_set(), videos), len(simulation.names), simulation.settings
-        )
-        predictor = PhasePredictor(head, whole_video)
+        labelled = examples(project.training_set(), videos)
+        predictor = PhasePredictor(head, Decoder.learn(labelled, head.eval(), filters=False))
         project.opinions = {each: simulation.opinion(predictor, videos, each) for each in videos}
         yield predictor, tuning
 

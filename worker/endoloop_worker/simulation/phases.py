@@ -16,6 +16,7 @@ from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.index import FrameIndex
 from endoloop.methods import UNKNOWN, loop
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.labels import Phases
 from endoloop_worker.simulation.cache import cached_stills
 from endoloop_worker.simulation.project import Opinion, Plan, Project
@@ -58,15 +59,15 @@ class Truth:
 
 @dataclass(frozen=True)
 class Finetuning:
-    pretrained: str
+    pretrained: EncoderSpec
     schedule: Schedule
     out: Path
     """Gets the checkpoint, and the folder of the new encoder."""
     cache: Path
 
     @property
-    def result(self) -> str:
-        return str(self.out / "encoder")
+    def result(self) -> EncoderSpec:
+        return self.pretrained.but(name=str(self.out / "encoder"), architecture=None)
 
 
 class Simulation:
@@ -103,23 +104,14 @@ class Simulation:
             self.settings.clip_length,
             finetuning.schedule,
             checkpoints=finetuning.out,
-            out=Path(finetuning.result),
+            out=Path(finetuning.result.name),
             report=report,
         )
 
     def opinion(self, predictor: PhasePredictor, videos: Videos, video: Path) -> Opinion:
         score = self.project.strategy.score
         prediction, scores = predictor.assess(videos[video][1], score, self.settings.seed)
-        return Opinion(prediction.clips.probabilities, scores)
-
-    def predict(self, predictor: PhasePredictor, video: EncodedVideo) -> list[PhaseRows]:
-        """A row per sample: online, from the whole video, and by elapsed time alone."""
-        index, features = video
-        made = predictor.predict(features)
-        return [
-            PhaseRows(index.samples, [self.names[phase] for phase in phases])
-            for phases in (made.online, made.whole_video, made.by_elapsed_time)
-        ]
+        return Opinion(prediction.hints, scores)
 
 
 def examples(training: Mapping[Path, Phases], videos: Videos) -> list[LabelledOperation]:

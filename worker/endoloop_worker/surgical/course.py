@@ -15,7 +15,7 @@ from endoloop.methods import UNKNOWN
 
 _MOMENTS = 100
 _TIMING_BLUR = 0.05  # of an operation
-_UNSEEN = 0.25
+_UNSEEN = 0.05
 """Every choice of a next phase starts with this many made-up cases, so no order is ruled out."""
 
 
@@ -57,6 +57,10 @@ class Course:
     def by_elapsed_time(self, samples: int) -> NDArray[np.float64]:
         """(samples, phases) What can be said of an operation without looking at it."""
         return self.timing[_centres(samples, _MOMENTS)]
+
+    def between(self, start: float, end: float) -> NDArray[np.float64]:
+        """The rows of `timing` between two shares of an operation."""
+        return self.timing[round(start * _MOMENTS) : round(end * _MOMENTS)]
 
 
 def fill_from_nearest(phases: NDArray[np.integer[Any]]) -> NDArray[np.int64]:

@@ -16,17 +16,17 @@ from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.pictures import Size
 from endoloop.methods import UNKNOWN
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.workload import surgical_steps
-from endoloop_worker.encoders.sizes import feature_width, input_size, takes
 from endoloop_worker.surgical.network import NetworkShape, NLRCNet
 from endoloop_worker.surgical.training import LabelledOperation, missing_labels, seeded
-from endoloop_worker.training import weights
 from endoloop_worker.training.augmentation import clip_augmentation
 from endoloop_worker.training.examples import OperationStills
 from endoloop_worker.training.loading import Batches, Draw
 from endoloop_worker.training.recipe import Recipe, Stage
 from endoloop_worker.training.schedule import Schedule
 from endoloop_worker.training.training import train
+from endoloop_worker.training.tunable import Tunable
 
 _SLOW_RATE, _FAST_RATE = 5e-5, 5e-4
 _EPOCHS_PER_DECAY = 3
@@ -34,7 +34,7 @@ _UNCROPPED = 250 / 224
 
 
 def finetune_on_operations(
-    encoder: str,
+    encoder: EncoderSpec,
     operations: Sequence[OperationStills],
     phase_count: int,
     clip_length: int,
@@ -50,12 +50,12 @@ def finetune_on_operations(
     """
     recipe = surgical_recipe(encoder, operations, phase_count, clip_length, schedule)
     train(recipe, schedule, checkpoints, report)
-    weights.write_encoder(encoder, recipe.timm_model, recipe.batches.size, out)
+    cast(Tunable, recipe.backbone).write(out, recipe.batches.size)
     return cast(NLRCNet, recipe.head)
 
 
 def surgical_recipe(
-    encoder: str,
+    encoder: EncoderSpec,
     operations: Sequence[OperationStills],
     phase_count: int,
     clip_length: int,
@@ -63,17 +63,17 @@ def surgical_recipe(
 ) -> Recipe:
     if missing := missing_labels([LabelledOperation(np.empty(0), op.phases) for op in operations]):
         raise InputError(missing)
-    cnn = weights.load_without_classifier(encoder)
-    crop = input_size(cnn)
+    cnn = Tunable(encoder, operations[0].stills)
+    crop = cnn.size
     size, padding = Size(*(round(side * _UNCROPPED) for side in crop)), 0
-    if not takes(cnn, size):
+    if not cnn.may_grow_to(size):
         size, padding = crop, (size.width - crop.width) // 2
     with seeded(schedule.seed):
-        head = NLRCNet(NetworkShape(feature_width(cnn, crop), phase_count, clip_length))
+        head = NLRCNet(NetworkShape(cnn.width, phase_count, clip_length))
     clips = Clips(operations, clip_length, size, schedule)
     steps = schedule.capped(surgical_steps(clips.count, schedule.epochs, schedule.clips_per_step))
     stages = _stages(cnn, head, steps, schedule.epochs)
-    return Recipe(cnn, cnn, head, clips, clip_augmentation(crop, padding), stages)
+    return Recipe(cnn.timm_model, cnn, head, clips, clip_augmentation(crop, padding), stages)
 
 
 class Clips(Batches):

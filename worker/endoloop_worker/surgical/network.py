@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 
@@ -12,6 +14,12 @@ class NetworkShape:
     phase_count: int
     clip_length: int = 10
     hidden_width: int = 512
+    has_shortcut: bool = False
+    """A linear classifier of the last frame, whose logits the rest only has to correct."""
+
+    def clips_ending_at(self, samples: NDArray[np.int64]) -> NDArray[np.int64]:
+        """(clips,) -> (clips, 10) samples. The first is repeated to fill the first clips."""
+        return (samples[:, None] + np.arange(1 - self.clip_length, 1)).clip(min=0)
 
 
 class NonLocalBlock(nn.Module):
@@ -57,10 +65,18 @@ class NLRCNet(nn.Module):
         self.non_local = NonLocalBlock(shape.hidden_width)
         self.dropout = nn.Dropout(0.2)
         self.classifier = nn.Linear(shape.hidden_width, shape.phase_count)
+        self.shortcut = (
+            nn.Linear(shape.feature_width, shape.phase_count) if shape.has_shortcut else None
+        )
 
     def forward(self, clips: Tensor) -> tuple[Tensor, Tensor]:
         """(clips, 10, features) -> logits (clips, phases), dependencies (clips, 10, 5)."""
-        return self.classify(self.lstm(clips)[0])
+        logits, dependencies = self.classify(self.lstm(clips)[0])
+        return logits + self.linear_logits(clips[:, -1]), dependencies
+
+    def linear_logits(self, frames: Tensor) -> Tensor:
+        """(frames, features) -> (frames, phases), or one column of zeros without a shortcut."""
+        return self.shortcut(frames) if self.shortcut else frames.new_zeros(len(frames), 1)
 
     def slide(self, frames: Tensor) -> Tensor:
         """The LSTM on every clip within (frames, features) -> (frames - 9, 10, width).
@@ -83,7 +99,7 @@ class NLRCNet(nn.Module):
         return torch.stack(outputs, dim=1)
 
     def classify(self, steps: Tensor) -> tuple[Tensor, Tensor]:
-        """`forward` from the LSTM's outputs on."""
+        """`forward` from the LSTM's outputs on, without the shortcut."""
         if not self.training:
             last, dependencies = self.non_local.last_step(steps)
             return self.classifier(last), dependencies

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
-from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.methods.strategies.base import Score
 from endoloop_worker.surgical.course import Course
-from endoloop_worker.surgical.discriminant import Discriminant
+from endoloop_worker.surgical.decoder import Decoder
+from endoloop_worker.surgical.first_release import FirstDecoder
 from endoloop_worker.surgical.network import NetworkShape, NLRCNet
 from endoloop_worker.surgical.scoring import ClipScores, score_clips
 from endoloop_worker.surgical.selection import selection_scores
 from endoloop_worker.surgical.training import LabelledOperation, TrainingSettings, train_phase_model
-from endoloop_worker.surgical.whole_video import WholeVideoModel
 
 
 @dataclass(frozen=True)
@@ -29,27 +29,35 @@ class Prediction:
 
     clips: ClipScores
     online: NDArray[np.int64]
-    """NL-RCNet's, each from the clip that ends there."""
+    """Each from the samples up to it."""
     whole_video: NDArray[np.int64]
     by_elapsed_time: NDArray[np.int64]
     """The baseline that never looks at a picture."""
+    hints: NDArray[np.float32]
+    """(samples, phases) The chances by which boundary search places its questions."""
 
 
 @dataclass
 class PhasePredictor:
     network: NLRCNet
-    whole_video: WholeVideoModel
+    decoder: Decoder | FirstDecoder
 
     def predict(
         self, features: NDArray[np.floating[Any]], report: Progress = ignore_progress
     ) -> Prediction:
         """`features` is one operation's (samples, width), maybe a memory map."""
         clips = score_clips(self.network, features, report)
+        online: NDArray[np.floating[Any]] = clips.probabilities
+        whole_video = hints = online
+        if len(features):
+            online = self.decoder.online(clips.probabilities)
+            whole_video, hints = self.decoder.whole_video(clips.probabilities, features)
         return Prediction(
             clips=clips,
-            online=clips.probabilities.argmax(1),
-            whole_video=self.whole_video.probabilities(features, clips.probabilities).argmax(1),
-            by_elapsed_time=self.whole_video.course.by_elapsed_time(len(features)).argmax(1),
+            online=online.argmax(1),
+            whole_video=whole_video.argmax(1),
+            by_elapsed_time=self.decoder.course.by_elapsed_time(len(features)).argmax(1),
+            hints=hints.astype(np.float32),
         )
 
     def assess(
@@ -67,18 +75,19 @@ class PhasePredictor:
 
     def save(self, path: Path) -> None:
         """One safetensors file, whose names are those of the fields: `course.timing`."""
-        whole_video = asdict(self.whole_video)
+        decoder = asdict(self.decoder)
+        tables = [name for name, each in decoder.items() if isinstance(each, np.ndarray)]
         parts = {
             "network": {name: each.cpu() for name, each in self.network.state_dict().items()},
-            "course": whole_video.pop("course"),
-            "discriminant": whole_video.pop("discriminant"),
+            "course": decoder.pop("course"),
+            "decoder": {name: decoder.pop(name) for name in tables},
         }
         arrays = {
             f"{part}.{name}": np.asarray(array, order="C")
             for part, named in parts.items()
             for name, array in named.items()
         }
-        metadata = {"shape": asdict(self.network.shape), "whole_video": whole_video}
+        metadata = {"shape": asdict(self.network.shape), "decoder": decoder}
         path.write_bytes(save(arrays, {name: json.dumps(each) for name, each in metadata.items()}))
 
     @classmethod
@@ -92,8 +101,12 @@ class PhasePredictor:
         network = NLRCNet(NetworkShape(**metadata["shape"]))
         weights = {name: torch.tensor(each) for name, each in parts["network"].items()}
         network.load_state_dict(weights)
-        course, discriminant = Course(**parts["course"]), Discriminant(**parts["discriminant"])
-        return cls(network.eval(), WholeVideoModel(course, discriminant, **metadata["whole_video"]))
+        if "whole_video" in metadata:  # as release 0.1.0 named them
+            fields = parts["discriminant"] | metadata["whole_video"]
+        else:
+            fields = parts["decoder"] | metadata["decoder"]
+        kind = FirstDecoder if "network_share" in fields else Decoder
+        return cls(network.eval(), kind(Course(**parts["course"]), **fields))
 
 
 def train_predictor(
@@ -103,7 +116,5 @@ def train_predictor(
     report: Progress = ignore_progress,
 ) -> PhasePredictor:
     """Labels may be single answers, stretches with holes, or complete."""
-    return PhasePredictor(
-        train_phase_model(operations, phase_count, settings, part_of(report, 0, 0.9)),
-        WholeVideoModel.learn(operations, phase_count, settings, part_of(report, 0.9, 1)),
-    )
+    network = train_phase_model(operations, phase_count, settings, report)
+    return PhasePredictor(network, Decoder.learn(operations, network))

@@ -55,14 +55,24 @@ def score_clips(
         dependency_scores=np.empty(samples, np.float32),
     )
     reader = ClipReader(model, features, precision)
-    for chunk, steps in reader.lstm_outputs(chunk_size):
+    for chunk, steps, linear in reader.lstm_outputs(chunk_size):
         with torch.inference_mode():
             logits, dependencies = reader.network.classify(steps)
-        scores.probabilities[chunk] = logits.float().softmax(1).cpu().numpy()
+        scores.probabilities[chunk] = (logits + linear).softmax(1).cpu().numpy()
         scores.dependencies[chunk] = dependencies.cpu().numpy()
         scores.dependency_scores[chunk] = dependency_scores(dependencies).cpu().numpy()
         report(chunk.stop / samples)
     return scores
+
+
+@torch.inference_mode()
+def clip_probabilities(
+    model: NLRCNet, features: NDArray[np.floating[Any]], samples: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """(samples, phases) for a few scattered clips, from a model in eval mode."""
+    clips = torch.from_numpy(features[model.shape.clips_ending_at(samples)])
+    logits: Tensor = model(clips.to(model.classifier.weight))[0]
+    return logits.softmax(1).cpu().numpy()
 
 
 class ClipReader:
@@ -91,9 +101,12 @@ class ClipReader:
         weights = dict(self.network.lstm.named_parameters())
         weights["bias_ih_l0"].addmv_(weights["weight_ih_l0"], self._origin)
         self.network.to(self._precision)
+        self.network.shortcut = deepcopy(model.shortcut)  # It is cheap, so it stays in float32.
+        self.network.to(self._device)
 
-    def lstm_outputs(self, chunk_size: int = _CHUNK_SIZE) -> Iterator[tuple[slice, Tensor]]:
-        """Chunks of samples, with the (clips, 10, width) outputs of the clips that end at them.
+    def lstm_outputs(self, chunk_size: int = _CHUNK_SIZE) -> Iterator[tuple[slice, Tensor, Tensor]]:
+        """Chunks of samples, with the (clips, 10, width) outputs of the clips that end at them,
+        and the shortcut's logits.
 
         The first sample is repeated to fill the first clips.
         """
@@ -102,8 +115,9 @@ class ClipReader:
             end = min(start + chunk_size, samples)
             frames = self._read(np.arange(start - length + 1, end).clip(min=0))
             with torch.inference_mode():
+                linear = self.network.linear_logits(frames[length - 1 :])
                 steps = self.network.slide(frames.sub_(self._origin).to(self._precision))
-            yield slice(start, end), steps
+            yield slice(start, end), steps, linear
 
     def _read(self, samples: NDArray[np.int64]) -> Tensor:
         return torch.from_numpy(self._features[samples]).to(self._device, torch.float32)

@@ -22,19 +22,21 @@ def selection_scores(
     """(samples, width) -> (samples,). Only `entropy` draws on the seed."""
     reader = ClipReader(model, features)
     network, generator = reader.network, torch.Generator().manual_seed(seed)
-    scorers: dict[Score, Callable[[Tensor], Tensor]] = {
-        "dependency": lambda steps: dependency_scores(network.classify(steps)[1]),
-        "embedding": lambda steps: dependency_scores(steps.float() @ steps.float().mT),
-        "entropy": lambda steps: -_dropout_entropy(network, steps, generator),
+    scorers: dict[Score, Callable[[Tensor, Tensor], Tensor]] = {
+        "dependency": lambda steps, _: dependency_scores(network.classify(steps)[1]),
+        "embedding": lambda steps, _: dependency_scores(steps.float() @ steps.float().mT),
+        "entropy": lambda steps, linear: -_dropout_entropy(network, steps, linear, generator),
     }
     scores = np.empty(len(features), np.float32)
     with torch.inference_mode():
-        for chunk, steps in reader.lstm_outputs():
-            scores[chunk] = scorers[kind](steps).cpu().numpy()
+        for chunk, steps, linear in reader.lstm_outputs():
+            scores[chunk] = scorers[kind](steps, linear).cpu().numpy()
     return scores
 
 
-def _dropout_entropy(model: NLRCNet, steps: Tensor, generator: torch.Generator) -> Tensor:
+def _dropout_entropy(
+    model: NLRCNet, steps: Tensor, linear: Tensor, generator: torch.Generator
+) -> Tensor:
     """Entropy of the mean prediction under dropout: (clips, 10, width) -> (clips,).
 
     The masks are drawn here, because training mode would also move the batch norm's statistics.
@@ -43,6 +45,6 @@ def _dropout_entropy(model: NLRCNet, steps: Tensor, generator: torch.Generator) 
     last = model.non_local.last_step(steps)[0]
     keep = 1 - model.dropout.p
     masks = torch.rand(_DROPOUT_PASSES, *last.shape, generator=generator) < keep
-    logits = model.classifier(last * masks.to(last.device) / keep)
-    entropies: Tensor = torch.special.entr(functional.softmax(logits.float(), -1).mean(0))
+    logits = model.classifier(last * masks.to(last.device) / keep) + linear
+    entropies: Tensor = torch.special.entr(functional.softmax(logits, -1).mean(0))
     return entropies.sum(1)

@@ -1,7 +1,7 @@
 """Training in the principal components of the standardised features.
 
 That is several times cheaper, and leaves a few labels less to overfit. The map is affine, so it
-folds into the LSTM's input weights: the trained network takes the encoder's features as they are.
+folds into the input weights: the trained network takes the encoder's features as they are.
 """
 
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from torch import Tensor
 from endoloop_worker.surgical.network import NLRCNet
 
 _FITTED_SAMPLES = 4096
+_INPUT_LAYERS = [("lstm.weight_ih_l0", "lstm.bias_ih_l0"), ("shortcut.weight", "shortcut.bias")]
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,10 @@ class Subspace:
     def fold_into(self, trained: NLRCNet) -> NLRCNet:
         """The network that gives on features what `trained` gives on their projection."""
         weights = {name: tensor.cpu() for name, tensor in trained.state_dict().items()}
-        input_weights = weights["lstm.weight_ih_l0"] @ self.projection.T
-        weights["lstm.weight_ih_l0"] = input_weights
-        weights["lstm.bias_ih_l0"] = weights["lstm.bias_ih_l0"] - input_weights @ self.mean
+        for weight, bias in _INPUT_LAYERS:
+            if weight in weights:
+                weights[weight] = weights[weight] @ self.projection.T
+                weights[bias] = weights[bias] - weights[weight] @ self.mean
         model = NLRCNet(replace(trained.shape, feature_width=len(self.mean)))
         model.load_state_dict(weights)
         return model.eval()

@@ -17,10 +17,13 @@ from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.methods import UNKNOWN
 from endoloop.methods.loop import CLIP_LENGTH
 from endoloop_worker.encoders.hardware import best_device, best_precision
+from endoloop_worker.surgical.linear import fit_linear
 from endoloop_worker.surgical.network import NetworkShape, NLRCNet
 from endoloop_worker.surgical.subspace import Subspace
 
 _LEAST_BATCH_TO_MIX = 48  # With fewer clips, casting the weights costs what bfloat16 saves.
+_FRAMES_PER_PHASE = 100  # of an operation, for the linear classifier
+_OPERATIONS_FOR_HALF_A_SAY = 3  # From few, the LSTM learns their patients as much as the phases.
 
 
 @dataclass
@@ -29,6 +32,12 @@ class LabelledOperation:
     """(samples, width), maybe a memory map."""
     phases: NDArray[np.integer[Any]]
     """(samples,) UNKNOWN where there is no label."""
+
+    def examples(self, most: int) -> NDArray[np.int64]:
+        """Labelled samples, at even steps through each phase and at `most` of each."""
+        labelled = np.unique(self.phases[self.phases != UNKNOWN])
+        members = [np.flatnonzero(self.phases == phase) for phase in labelled]
+        return np.concatenate([each[:: ceil(len(each) / most)] for each in members])
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,7 @@ class TrainingSettings:
     """A frame is in ten clips, so one pass already shows it ten times."""
     min_steps: int = 80
     max_steps: int = 700
-    learning_rate: float = 2e-3
+    learning_rate: float = 5e-4
     weight_decay: float = 0.1
     label_smoothing: float = 0.1
     feature_dropout: float = 0.2
@@ -94,9 +103,14 @@ def train_phase_model(
     device = best_device()
     with seeded(settings.seed):
         subspace = Subspace.fit([each.features for each in operations], settings.components)
-        clips = _gather_clips(operations, subspace, settings.clip_length)
-        model = NLRCNet(NetworkShape(subspace.components, phase_count, settings.clip_length))
-        _fit(model.to(device), clips, settings, device, report)
+        shape = NetworkShape(
+            subspace.components, phase_count, settings.clip_length, has_shortcut=True
+        )
+        model = _as_linear_classifier(shape, operations, subspace)
+        _fit(model.to(device), _gather_clips(operations, subspace, shape), settings, device, report)
+        labelled = sum(bool((each.phases != UNKNOWN).any()) for each in operations)
+        for parameter in model.classifier.parameters():
+            parameter.data *= labelled / (labelled + _OPERATIONS_FOR_HALF_A_SAY)
         return subspace.fold_into(model)
 
 
@@ -109,21 +123,40 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def _as_linear_classifier(
+    shape: NetworkShape, operations: Sequence[LabelledOperation], subspace: Subspace
+) -> NLRCNet:
+    """A network whose shortcut is trained and frozen, and whose LSTM has no say yet."""
+    frames, phases = [], []
+    for operation in operations:
+        if (operation.phases != UNKNOWN).any():
+            samples = operation.examples(_FRAMES_PER_PHASE)
+            frames.append(subspace.project(operation.features[samples]))
+            phases.append(torch.from_numpy(operation.phases[samples]).long())
+    model = NLRCNet(shape)
+    assert model.shortcut
+    fit_linear(model.shortcut, frames, phases)
+    model.shortcut.requires_grad_(False).zero_grad()
+    for parameter in model.classifier.parameters():
+        torch.nn.init.zeros_(parameter)
+    return model
+
+
 def _gather_clips(
-    operations: Sequence[LabelledOperation], subspace: Subspace, clip_length: int
+    operations: Sequence[LabelledOperation], subspace: Subspace, shape: NetworkShape
 ) -> _Clips:
     frames: list[Tensor] = []
     rows, phases, chances = [], [], []
     for operation in operations:
         ends = np.flatnonzero(operation.phases != UNKNOWN)
-        samples = (ends[:, None] + np.arange(1 - clip_length, 1)).clip(min=0)
+        samples = shape.clips_ending_at(ends)
         needed = np.unique(samples)
         rows.append(np.searchsorted(needed, samples) + sum(map(len, frames)))
         frames.append(subspace.project(operation.features[needed]))
         labels = operation.phases[ends].astype(np.int64)
         phases.append(labels)
-        # The clips of one long phase are much alike, so it counts by the root of its length.
-        chances.append(np.bincount(labels)[labels] ** -0.5)
+        # The clips of one long phase are much alike, so it counts no more than a short one.
+        chances.append(1 / np.bincount(labels)[labels])
     joined = [torch.from_numpy(np.concatenate(parts)) for parts in (rows, phases, chances)]
     return _Clips(torch.cat(frames), *joined)
 

@@ -1,14 +1,14 @@
 """The folders that `endoloop simulate phases` reads and writes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from endoloop.cli.evaluate import score_files
-from endoloop.cli.options import load_settings
 from endoloop.cli.output import progress_bar
 from endoloop.cli.simulate.options import prepare_output
 from endoloop.cli.simulate.overlap import require_apart
+from endoloop.formats.bundles.manifest import Card, Contents
 from endoloop.formats.cholec80.folders import (
     PHASE_FILE_ENDING,
     find_phase_files,
@@ -19,9 +19,12 @@ from endoloop.formats.cholec80.phases import PhaseRows, write_phase_rows
 from endoloop.kit.errors import InputError
 from endoloop.media.index import FrameIndex
 from endoloop.media.sources.opening import VIDEO_SUFFIXES
+from endoloop.methods import UNKNOWN
+from endoloop.methods.encoders import EncoderSpec
 
 if TYPE_CHECKING:
-    from endoloop_worker.simulation.phases import Simulation, Videos
+    from endoloop_worker.encoders.encoder import Encoder
+    from endoloop_worker.simulation.phases import EncodedVideo, Simulation, Videos
     from endoloop_worker.surgical.predictor import PhasePredictor
 
 _PREDICTIONS = ("online", "offline", "elapsed_time")
@@ -36,33 +39,68 @@ class Folders:
         self.videos = [*self.labels, *self.test_videos.values()]
         self.out, self.sample_rate = out, sample_rate
         self._test, self._cache = test, cache
+        self._encoder: tuple[EncoderSpec, Encoder] | None = None
         for kind in _PREDICTIONS:
             prepare_output(out / kind)
 
-    def keep_stills(self, encoder: str) -> dict[Path, FrameIndex]:
-        from endoloop_worker.encoders.weights import load_pretrained
+    def keep_stills(self, spec: EncoderSpec) -> dict[Path, FrameIndex]:
+        from endoloop_worker.encoders.network import Network
         from endoloop_worker.simulation.cache import cached_stills
 
-        load_pretrained(encoder)  # A mistyped name should not wait for hours of decoding.
+        Network(spec)  # A mistyped name should not wait for hours of decoding.
         indices = {}
         for video in self.videos:
             with progress_bar(f"Decoding {video.name}") as report:
                 indices[video], _ = cached_stills(video, self.sample_rate, self._cache, report)
         return indices
 
-    def encode(self, encoder: str, videos: Iterable[Path]) -> "Videos":
-        return encode_videos(encoder, videos, self.sample_rate, self._cache)
+    def encode(self, spec: EncoderSpec, videos: Iterable[Path]) -> "Videos":
+        return encode_videos(self._encoder_for(spec), videos, self.sample_rate, self._cache)
+
+    def write_model(
+        self, simulation: "Simulation", predictor: "PhasePredictor", spec: EncoderSpec, tuned: bool
+    ) -> None:
+        from endoloop_worker.bundle import write_bundle
+
+        labelled = simulation.project.training_set().values()
+        examples = sum(int((phases != UNKNOWN).sum()) for phases in labelled)
+        contents = Contents(
+            kind="surgical",
+            phases=simulation.names,
+            sample_rate=self.sample_rate,
+            clip_length=simulation.settings.clip_length,
+            card=Card(videos=len(labelled), examples=examples, is_fine_tuned=tuned),
+        )
+        write_bundle(self.out / "model", self._encoder_for(spec), predictor.save, contents)
+
+    def _encoder_for(self, spec: EncoderSpec) -> "Encoder":
+        """As a project gets it from its first video. The latest is kept: compiling takes time."""
+        from endoloop_worker.simulation.cache import calibrated_encoder
+
+        if self._encoder is None or self._encoder[0] != spec:
+            first = self.videos[0]
+            self._encoder = spec, calibrated_encoder(spec, first, self.sample_rate, self._cache)
+        return self._encoder[1]
 
     def predict(
         self, simulation: "Simulation", predictor: "PhasePredictor", videos: "Videos", out: Path
     ) -> dict[str, dict[str, object] | None]:
         """Writes each kind of prediction, and only then reads the test labels to score it."""
-        folders = [prepare_output(out / kind) for kind in _PREDICTIONS]
         for name, video in self.test_videos.items():
-            predictions = simulation.predict(predictor, videos[video])
-            for folder, rows in zip(folders, predictions, strict=True):
-                _phase_file(folder, name).write_text(write_phase_rows(rows), encoding="utf-8")
-        return {folder.name: _scores(self._test, folder, self.test_videos) for folder in folders}
+            write_predictions(predictor, simulation.names, name, videos[video], out)
+        return {kind: _scores(self._test, out / kind, self.test_videos) for kind in _PREDICTIONS}
+
+
+def write_predictions(
+    predictor: "PhasePredictor", phases: Sequence[str], name: str, video: "EncodedVideo", out: Path
+) -> None:
+    """A row per sample: online, from the whole video, and by elapsed time alone."""
+    index, features = video
+    made = predictor.predict(features)
+    tracks = made.online, made.whole_video, made.by_elapsed_time
+    for kind, track in zip(_PREDICTIONS, tracks, strict=True):
+        rows = write_phase_rows(PhaseRows(index.samples, [phases[each] for each in track]))
+        _phase_file(prepare_output(out / kind), name).write_text(rows, encoding="utf-8")
 
 
 def _videos(folder: Path) -> dict[str, Path]:
@@ -79,13 +117,12 @@ def training_labels(folder: Path) -> dict[Path, PhaseRows]:
     return {video: read_phase_file(files[name]) for name, video in videos.items()}
 
 
-def encode_videos(name: str, videos: Iterable[Path], sample_rate: float, cache: Path) -> "Videos":
-    """Every encoding of a simulation is done here, so that all are of one precision."""
-    from endoloop_worker.encoders.encoder import Encoder
+def encode_videos(
+    encoder: "Encoder", videos: Iterable[Path], sample_rate: float, cache: Path
+) -> "Videos":
     from endoloop_worker.simulation.cache import cached_features
-    from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 
-    encoder, encoded = Encoder(DEFAULT_SPEC.but(name=name, precision=load_settings().precision)), {}
+    encoded = {}
     for video in videos:
         with progress_bar(f"Encoding {video.name}") as report:
             encoded[video] = cached_features(video, encoder, sample_rate, cache, report)

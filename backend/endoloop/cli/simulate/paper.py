@@ -44,6 +44,7 @@ def follow_paper(
             table.append({"share": answers / clips, "answers": answers, **metrics})
             _write_table(table, folders.out / "rounds.csv")
     scores = folders.predict(simulation, predictor, videos, folders.out)
+    folders.write_model(simulation, predictor, tuning.result, tuned=True)
     return {"answers": answers, **scores}, table
 
 

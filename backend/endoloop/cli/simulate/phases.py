@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from endoloop.cli.options import load_settings
 from endoloop.cli.output import JsonFlag, print_result, progress_bar
 from endoloop.cli.simulate.folders import Folders
 from endoloop.cli.simulate.options import (
@@ -21,6 +22,7 @@ from endoloop.cli.simulate.options import (
 from endoloop.cli.simulate.paper import follow_paper, print_table
 from endoloop.kit.errors import InputError
 from endoloop.methods import loop
+from endoloop.methods.encoders import RESNET_50, EncoderSpec
 from endoloop.methods.strategies.registry import STRATEGIES, StrategyName
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ _ROUNDS = 5
 def simulate_phases(
     train: Annotated[Path, typer.Option(help="Folder with videos/ and phase_annotations/.")],
     test: Annotated[Path, typer.Option(help="The same; its labels are optional, and only score.")],
-    out: Annotated[Path, typer.Option(help="Predictions go to OUT/online and OUT/offline.")],
+    out: Annotated[Path, typer.Option(help="Gets online/, offline/ and model/.")],
     strategy: Annotated[
         Literal[StrategyName, "all"] | None,
         typer.Option(
@@ -99,8 +101,9 @@ def simulate_phases(
     from endoloop_worker.surgical.encoder import DEFAULT_SPEC
     from endoloop_worker.training.schedule import Schedule
 
-    encoder = encoder or DEFAULT_SPEC.name
-    finetuning = Finetuning(encoder, Schedule(seed, most_steps=max_steps), out, cache_dir)
+    spec = EncoderSpec(name=RESNET_50) if paper else DEFAULT_SPEC
+    spec = spec.but(name=encoder or spec.name, precision=load_settings().precision)
+    finetuning = Finetuning(spec, Schedule(seed, most_steps=max_steps), out, cache_dir)
     plan = Plan(
         strategy,
         answers,
@@ -142,4 +145,6 @@ def _follow_plan(
     with progress_bar("Training") as report:
         predictor = simulation.train(simulation.project.training_set(), videos, report)
     scores = folders.predict(simulation, predictor, videos, folders.out)
+    spec = finetuning.result if thorough else finetuning.pretrained
+    folders.write_model(simulation, predictor, spec, tuned=thorough)
     return {"answers": simulation.project.answers, **scores}

@@ -1,5 +1,7 @@
 """Boundary search: the next question within one operation, and when to stop asking."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from endoloop.methods.spreading.forward_backward import Floats
 from endoloop.methods.spreading.knots import Knots
 from endoloop.methods.spreading.posterior import Posterior, infer
 from endoloop.methods.strategies.base import Gap, Question, Reason
+from endoloop.methods.strategies.bisection import median_change
 from endoloop.methods.strategies.gains import expected_gains
 from endoloop.methods.strategies.spot_checks import spot_checks_pass
 
@@ -23,6 +26,8 @@ _UNSURE_REACH = 0.02
 # A spot check is tried twice between the same two labels, and no more.
 _CLEAR_ENOUGH = 0.2
 _LIKELY_PHASES = 3
+# A gap is taken to hold a single change if no third phase is this likely anywhere in it.
+_THIRD_PHASE = 0.1
 
 
 def next_question(evidence: Evidence, *, stop: bool = True) -> Question | None:
@@ -49,7 +54,18 @@ def next_question(evidence: Evidence, *, stop: bool = True) -> Question | None:
     if not is_open.any():
         return None
     knot = _best(gains, is_open)
-    return _question(posterior, knot, "boundary" if _is_in_gap(posterior)[knot] else "spot_check")
+    reason: Reason = "boundary" if _is_in_gap(posterior)[knot] else "spot_check"
+    question = _question(posterior, knot, reason)
+    # Knots are too coarse for the model's last word on where a phase changes.
+    if question.gap and _holds_one_change(posterior, question.gap):
+        return replace(question, sample=median_change(evidence, question.gap) or question.sample)
+    return question
+
+
+def _holds_one_change(posterior: Posterior, gap: Gap) -> bool:
+    samples = posterior.knots.samples
+    inside = posterior.chances[(samples > gap.left) & (samples < gap.right)]
+    return bool((inside[:, gap.phase_before] + inside[:, gap.phase_after] > 1 - _THIRD_PHASE).all())
 
 
 def _best(gains: Floats, is_allowed: NDArray[np.bool_]) -> int:
