@@ -4,7 +4,7 @@ A few channels of a ViT are a hundred times larger than the rest, so each input 
 own step, which is folded into the weights (as in SmoothQuant, Xiao et al. 2023).
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import torch
 from torch import Tensor, nn
@@ -77,7 +77,7 @@ class _IntegerLayer(nn.Module):
         super().__init__()
         step, zero, mean = code
         channels = (-1, *[1] * (layer.weight.ndim - 2))
-        self._convolve = None
+        self._convolve: Callable[[Tensor, Tensor, Tensor], Tensor] | None = None
         self._lowest = 0
         if isinstance(layer, nn.Conv2d):
             self._convolve, self._lowest = layer._conv_forward, -int(zero[0])
@@ -90,6 +90,9 @@ class _IntegerLayer(nn.Module):
         exact = weight * (mean / step).view(channels)
         rounded = integers * scales * (mean / step + zero).view(channels)
         bias = (exact - rounded).flatten(1).sum(1) + (0 if layer.bias is None else layer.bias)
+        if isinstance(layer, nn.Linear) and weight_bits < 8:
+            self._convolve = _linear_as_convolution
+            integers, scales = integers[:, :, None, None], scales[:, :, None, None]
         self.register_buffer("integers", integers.to(torch.int8))
         self.register_buffer("scales", scales)
         self.register_buffer("bias", bias)
@@ -103,3 +106,10 @@ class _IntegerLayer(nn.Module):
         )
         compute = self._convolve or functional.linear
         return compute(rounded, self.integers.float() * self.scales, self.bias)
+
+
+def _linear_as_convolution(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """Without VNNI, OpenVINO's integer convolution is twice as quick as its matrix product."""
+    *leading, channels = map(int, inputs.shape)
+    row = inputs.reshape(1, 1, -1, channels).permute(0, 3, 1, 2)
+    return functional.conv2d(row, weight, bias).permute(0, 2, 3, 1).reshape(*leading, -1)

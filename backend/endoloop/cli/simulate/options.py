@@ -20,7 +20,9 @@ CacheOption = Annotated[Path, typer.Option(help="Keeps features and stills betwe
 EncoderOption = Annotated[
     str | None,
     typer.Option(
-        envvar="ENDOLOOP_ENCODER", help="A timm name or a folder.", show_default="ResNet-50"
+        envvar="ENDOLOOP_ENCODER",
+        help="A timm or hf-hub: name, a timm folder or a file of weights.",
+        show_default="DINOv2-S",
     ),
 ]
 ThoroughFlag = Annotated[
