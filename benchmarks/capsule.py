@@ -1,6 +1,6 @@
 """The capsule model beside random frames, then each of the paper's options changed alone.
 
-python benchmarks/capsule.py TRAIN TEST [--seeds N] [--headline-only]
+python benchmarks/capsule.py TRAIN TEST [--seeds N] [--headline-only] [--labels segments]
 """
 
 from dataclasses import replace
@@ -13,13 +13,11 @@ from numpy.typing import NDArray
 
 from endoloop.cli.options import load_settings
 from endoloop.cli.simulate.options import DEFAULT_CACHE, CacheOption, EncoderOption
-from endoloop.methods.encoders import RESNET_50
 from endoloop_worker.capsule import loop
-from endoloop_worker.capsule.architecture import Aggregation, Architecture, Edges, Readout
+from endoloop_worker.capsule.architecture import Aggregation, Architecture, Edges, Labels, Readout
 from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.training import TrainingSettings
-from endoloop_worker.encoders.encoder import Encoder
-from endoloop_worker.simulation.capsule import measure, segment_folder
+from endoloop_worker.simulation.capsule import encoder_for, measure, segment_folder
 from endoloop_worker.simulation.capsule_studies import open_study_folder
 
 RATES = {
@@ -29,9 +27,12 @@ RATES = {
 }
 
 
-def ablations() -> dict[str, Architecture]:
-    default = Architecture()
-    options: dict[str, Any] = {"aggregation": Aggregation, "edges": Edges, "readout": Readout}
+def ablations(default: Architecture) -> dict[str, Architecture]:
+    options: dict[str, Any] = {
+        "aggregation": Aggregation,
+        "edges": Edges,
+        "readout": Readout,
+    }
     changed = {
         f"`--{option} {choice}`": replace(default, **{option: choice})
         for option, choices in options.items()
@@ -71,21 +72,20 @@ def main(
     test: Path,
     seeds: int = 3,
     headline_only: bool = False,
+    labels: Labels = "frames",
     encoder: EncoderOption = None,
     cache_dir: CacheOption = DEFAULT_CACHE,
 ) -> None:
-    network = Encoder(
-        DEFAULT_SPEC.but(name=encoder or RESNET_50, precision=load_settings().precision)
-    )
-    training, testing = (
-        list(segment_folder(open_study_folder(each), network, cache_dir)) for each in (train, test)
-    )
+    spec = DEFAULT_SPEC.but(name=encoder or DEFAULT_SPEC.name, precision=load_settings().precision)
+    folders = open_study_folder(train), open_study_folder(test)
+    network = encoder_for(spec, folders[0], cache_dir)
+    training, testing = (list(segment_folder(each, network, cache_dir)) for each in folders)
 
     def trials(architecture: Architecture) -> list[dict[str, Any]]:
         settings = (TrainingSettings(seed, architecture) for seed in range(seeds))
         return [trial(training, testing, each) for each in settings]
 
-    results = trials(Architecture())
+    results = trials(Architecture(labels=labels))
     print_heading("Model")
     print_row("Endoloop", figures(results))
     for seed, result in enumerate(results):
@@ -99,7 +99,7 @@ def main(
     if not headline_only:
         print_heading("Option")
         print_row("Default", figures(results))
-        for name, architecture in ablations().items():
+        for name, architecture in ablations(Architecture(labels=labels)).items():
             print_row(name, figures(trials(architecture)))
 
 

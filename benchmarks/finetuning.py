@@ -23,6 +23,7 @@ from endoloop.cli.simulate.options import EncoderOption
 from endoloop.media.packs import Pack, write_pack
 from endoloop.media.pictures import Size, encode_picture
 from endoloop.methods.encoders import EncoderSpec
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import capsule_recipe
 from endoloop_worker.encoders.hardware import best_device
 from endoloop_worker.surgical.finetuning import surgical_recipe
@@ -125,7 +126,9 @@ def main(
         stills = stills_of(study, None, Size(576, 576))
         boundaries = np.arange(0, length_of(stills) + 1, 8)
         labels = (np.arange(len(boundaries) - 1) % 2).astype(np.int8)
-        recipe = capsule_recipe(encoder, [StudyStills(stills, boundaries, labels)], Schedule())
+        recipe = capsule_recipe(
+            DEFAULT_SPEC.but(name=encoder), [StudyStills(stills, boundaries, labels)], Schedule()
+        )
         print_rates("Capsule studies", recipe, steps, runs)
     print_machine()
 

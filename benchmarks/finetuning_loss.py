@@ -83,7 +83,10 @@ def main(
     labelled = with_stills(
         open_study_folder(studies), Encoder(DEFAULT_SPEC.but(name=encoder)), cache_dir
     )
-    print_learning("Capsule studies", capsule_recipe(encoder, labelled, Schedule(most_steps=steps)))
+    print_learning(
+        "Capsule studies",
+        capsule_recipe(DEFAULT_SPEC.but(name=encoder), labelled, Schedule(most_steps=steps)),
+    )
     print_machine()
 
 

@@ -146,6 +146,20 @@ def test_only_a_lesion_that_a_person_stated_is_abnormal(tmp_path):
     assert folder.lesion_types() == ["A name of our own", "Ulcer", "Unspecified lesion"]
 
 
+def test_without_training_studies_the_order_is_by_suspected_blood(endoloop, tmp_path):
+    frames = np.full((FRAMES, 32, 32, 3), (90, 120, 190), np.uint8)
+    for start, end in LESIONS:
+        frames[start:end, 10:20, 10:20] = (20, 20, 170)
+    write_folder(tmp_path / "test/a", frames)
+    write_findings(tmp_path / "test", ["a"])
+    command = "simulate", "capsule", "--test", tmp_path / "test", "--out", tmp_path / "out"
+    result = endoloop(*command, "--json").json
+    assert (result["order"], result["recall_at_5_percent"]["model"]) == ("suspected blood", 1)
+    assert "sensitivity" not in result
+    assert [each.name for each in (tmp_path / "out").iterdir()] == ["frames.csv"]
+    assert "needs --train" in endoloop(*command, "--thorough").stderr
+
+
 def test_a_folder_without_studies_is_refused(endoloop, tmp_path):
     for folder, cause in [(tmp_path, "holds no studies"), (tmp_path / "gone", "No such file")]:
         outcome = endoloop("simulate", "capsule", "--train", folder, "--test", folder, "--out", "x")
@@ -167,7 +181,13 @@ def trained(monkeypatch):
 
 
 def test_the_papers_options_reach_the_model(simulate, trained):
-    chosen = {"aggregation": "gru", "edges": "nearest", "readout": "sum", "layers": 1}
+    chosen = {
+        "aggregation": "gru",
+        "edges": "nearest",
+        "readout": "sum",
+        "layers": 1,
+        "labels": "segments",
+    }
     assert simulate().status == 0
     assert simulate(*(f"--{option}={choice}" for option, choice in chosen.items())).status == 0
     assert [model.architecture for model in trained] == [Architecture(), Architecture(**chosen)]
@@ -196,4 +216,5 @@ def test_a_thorough_run_reads_with_a_new_encoder(simulate, tmp_path):
     assert simulate("--thorough", "--max-steps=2").json["auc"] == 1
     version = Encoder(DEFAULT_SPEC.but(name=str(tmp_path / "out/encoder"))).version
     encoded = {each.name: len(list(each.iterdir())) for each in (tmp_path / "cache-dir").iterdir()}
+    del encoded["calibrations"]
     assert (encoded.pop(version), encoded.pop("stills"), *encoded.values()) == (4, 2, 2)

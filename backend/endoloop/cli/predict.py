@@ -89,16 +89,12 @@ def _predict_phases(run: _Run) -> dict[str, object]:
 
 def _read_studies(run: _Run) -> dict[str, object]:
     from endoloop_worker.capsule import loop
-    from endoloop_worker.capsule.network import SegmentClassifier
     from endoloop_worker.simulation import capsule
     from endoloop_worker.simulation.capsule_studies import StudyFolder
 
-    model, folder = SegmentClassifier.load(run.weights), StudyFolder(run.out, run.footage, None)
+    model, folder = loop.load_model(run.weights), StudyFolder(run.out, run.footage, None)
     with progress_bar("Encoding and reading") as report:
-        unread = capsule.segment_folder(folder, run.encoder, run.cache, report)
-        read = {
-            name: loop.read(model, each) for name, each in zip(run.footage, unread, strict=True)
-        }
+        read = capsule.read_folder(model, folder, run.encoder, run.cache, report)
     capsule.write_frames(read, run.out / "frames.csv")
     learned = {"lesion_types": run.manifest.lesion_types, "threshold": run.manifest.threshold}
     return {**learned, **capsule.describe(list(read.values()))}

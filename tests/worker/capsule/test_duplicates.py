@@ -2,7 +2,6 @@ import cv2
 import numpy as np
 import pytest
 
-from endoloop.methods.encoders import RESNET_50
 from endoloop_worker.capsule.duplicates import near_duplicate_runs
 from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.encoders.encoder import Encoder
@@ -32,9 +31,11 @@ def test_a_slow_drift_ends_runs():
 
 @pytest.mark.parametrize("colour", [(150, 20, 20), (230, 220, 190)])
 @pytest.mark.parametrize("place", [(90, 130), (112, 14)])
-def test_a_small_spot_on_a_real_frame_is_never_folded_away(sample_data, colour, place):
+def test_a_small_spot_on_a_real_frame_is_never_folded_away(
+    sample_data, tiny_encoder, colour, place
+):
     paths = sorted((sample_data / "capsule-frames/train/normal").glob("*/*.jpg"))[::200]
-    encoder = Encoder(DEFAULT_SPEC.but(name=RESNET_50))
+    encoder = Encoder(DEFAULT_SPEC.but(name=str(tiny_encoder)))
     for path in paths:
         frame = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
         spotted = cv2.circle(frame.copy(), place, 5, colour, cv2.FILLED)

@@ -3,9 +3,10 @@ import pytest
 
 from endoloop.kit.errors import InputError
 from endoloop_worker.capsule.augmentation import match_lengths
+from endoloop_worker.capsule.labels import LabelledStudy
 from endoloop_worker.capsule.reading import read_study
 from endoloop_worker.capsule.selection import telling_features
-from endoloop_worker.capsule.training import LabelledStudy, TrainingSettings, train_segment_model
+from endoloop_worker.capsule.training import TrainingSettings, train_segment_model
 
 LENGTH = 6
 

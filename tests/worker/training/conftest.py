@@ -4,7 +4,7 @@ import pytest
 from endoloop.media.packs import write_pack
 from endoloop.media.pictures import encode_picture
 from endoloop.methods import UNKNOWN
-from endoloop_worker.training.examples import OperationStills, StudyStills
+from endoloop_worker.training.examples import OperationStills
 
 
 def write_stills(path, colours):
@@ -24,14 +24,3 @@ def operations(tmp_path):
         stills = write_stills(tmp_path / f"operation{number}.pack", 40 + 160 * np.eye(3)[phases])
         made.append(OperationStills(stills, np.where(np.arange(16) % 4 == 3, UNKNOWN, phases)))
     return made
-
-
-@pytest.fixture
-def studies(tmp_path):
-    """Of 40 segments, one holds a green frame, number 33, and the last is unlabelled."""
-    colours = np.tile([180, 110, 100], (200, 1))
-    colours[33] = (40, 200, 40)
-    labels = np.zeros(40, np.int8)
-    labels[6], labels[-1] = 1, -1
-    stills = write_stills(tmp_path / "study.pack", colours)
-    return [StudyStills(stills, np.arange(0, 201, 5), labels)]

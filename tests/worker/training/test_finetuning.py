@@ -13,8 +13,6 @@ from endoloop.media.pictures import decode_picture
 from endoloop.methods import UNKNOWN
 from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.workload import CLIPS_PER_STEP, surgical_steps
-from endoloop_worker.capsule.encoder import DEFAULT_SPEC
-from endoloop_worker.capsule.finetuning import capsule_recipe, finetune_on_studies
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.surgical.finetuning import finetune_on_operations, surgical_recipe
 from endoloop_worker.surgical.scoring import score_clips
@@ -82,23 +80,6 @@ def test_the_head_names_phases_from_the_written_encoder(
     named = score_clips(head, encode(out, operations[0].stills)).probabilities.argmax(1)
     labelled = operations[0].phases != UNKNOWN
     assert (named == operations[0].phases)[labelled].mean() > 0.8
-
-
-@pytest.mark.parametrize("whole_network", [False, True])
-def test_capsule_training_moves_the_layers_in_use(tiny_encoder, studies, tmp_path, whole_network):
-    out = tmp_path / "out"
-    finetune_on_studies(
-        *(str(tiny_encoder), studies, Schedule(most_steps=3)),
-        checkpoints=tmp_path,
-        out=out,
-        whole_network=whole_network,
-    )
-    before, after = (load_file(folder / "model.safetensors") for folder in (tiny_encoder, out))
-    moved = {name.split(".")[0] for name in after if not torch.equal(before[name], after[name])}
-    later = {"layer3", "layer4"} if whole_network else set()
-    assert moved == {"conv1", "bn1", "layer1", "layer2"} | later
-    features = [encode(folder, studies[0].stills, DEFAULT_SPEC) for folder in (tiny_encoder, out)]
-    assert not np.array_equal(*features)
 
 
 def test_a_run_killed_in_either_stage_resumes_to_the_same_weights(finetune):
@@ -181,7 +162,7 @@ def test_a_cpu_takes_only_as_many_pictures_as_fit_its_budget(monkeypatch):
     assert memory.pictures_that_fit_a_cpu(network, torch.ones(3, 8, 8)) == 7
 
 
-def test_a_network_of_one_size_is_trained_at_that_size(operations, studies, tmp_path):
+def test_a_network_of_one_size_is_trained_at_that_size(operations, tmp_path):
     shape = {"img_size": 32, "embed_dim": 12, "depth": 2, "num_classes": 2}
     overlay = {"input_size": (3, 32, 32)}
     network = timm.create_model("vit_tiny_patch16_224", pretrained_cfg_overlay=overlay, **shape)
@@ -192,14 +173,9 @@ def test_a_network_of_one_size_is_trained_at_that_size(operations, studies, tmp_
         EncoderSpec(name=folder), operations, 3, 2, schedule, checkpoints=tmp_path, out=out
     )
     assert encode(out, operations[0].stills).shape == (16, 12)
-    finetune_on_studies(folder, studies, schedule, checkpoints=tmp_path, out=out)
-    assert len(encode(out, studies[0].stills, DEFAULT_SPEC)) == 200
 
 
-def test_labels_of_one_kind_are_refused(tiny_encoder, operations, studies):
+def test_labels_of_one_kind_are_refused(tiny_encoder, operations):
     one_phase = [replace(operations[0], phases=np.zeros(16, int))]
     with pytest.raises(InputError, match="only one phase"):
         surgical_recipe(EncoderSpec(name=str(tiny_encoder)), one_phase, 3, 2, SHORT)
-    studies[0].labels[6] = -1
-    with pytest.raises(InputError, match="0 abnormal and 38 normal"):
-        capsule_recipe(str(tiny_encoder), studies, SHORT)

@@ -1,1 +1,1 @@
-"""Lesions in capsule studies, learned from segment labels alone (Adewole et al., 2021)."""
+"""Lesions in capsule studies: patch scores, under the segment graph of Adewole et al., 2021."""

@@ -5,6 +5,7 @@ from typing import Literal
 
 Aggregation = Literal["lstm", "gru", "mean", "max"]
 Edges = Literal["cosine", "correlation", "euclidean", "nearest"]
+Labels = Literal["frames", "segments"]
 Readout = Literal["attention", "mean", "sum", "max"]
 
 
@@ -15,5 +16,6 @@ class Architecture:
     edges: Edges = "cosine"
     aggregation: Aggregation = "lstm"
     readout: Readout = "attention"
+    labels: Labels = "frames"  # "segments" is the paper's: it is never told which frame.
     dropout: float = 0.2
     patient_shift: float = 1.0  # in training only, in standard deviations of normal frames

@@ -1,72 +1,83 @@
-"""Capsule features trained on segment labels, with the rare class oversampled.
+"""An encoder tuned on a bounded number of frames, with the rare class oversampled.
 
 Every frame of a normal segment is normal, but an abnormal segment only holds an abnormal frame
-somewhere. So no frame is ever told that it is abnormal: a segment scores as its strongest frames.
+somewhere, so it scores as its strongest frames. A frame that is known to show a lesion is a
+segment of its own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import cos, pi
+from math import ceil, cos, pi
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from timm.models import VisionTransformer
 from torch import Tensor, nn
 from torch.nn import functional
 
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.pictures import Size
+from endoloop.methods.encoders import COLOURS_AND_TEXTURES, EncoderSpec
 from endoloop.methods.segments import ABNORMAL, NORMAL
 from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
-from endoloop_worker.encoders.sizes import feature_width, input_size
-from endoloop_worker.encoders.textures import MiddleStage, strongest_textures, texture_size
-from endoloop_worker.training import weights
+from endoloop_worker.capsule.encoder import DEFAULT_SPEC, EVERY_PATCH, patch_textures
+from endoloop_worker.capsule.frames import PatchHeads
+from endoloop_worker.capsule.patch_colours import patch_colours
+from endoloop_worker.capsule.patches import COLOURS, PATCHES, TEXTURES
+from endoloop_worker.encoders.poolings import Output
+from endoloop_worker.encoders.textures import strongest_textures
+from endoloop_worker.encoders.weights import write_folder
 from endoloop_worker.training.augmentation import capsule_augmentation
 from endoloop_worker.training.examples import StudyStills
 from endoloop_worker.training.loading import Batches, Draw
 from endoloop_worker.training.recipe import Recipe, Stage
 from endoloop_worker.training.schedule import Schedule
 from endoloop_worker.training.training import train
+from endoloop_worker.training.tunable import Tunable
 
-_ENCODER_RATE, _HEAD_RATE = 5e-5, 1e-3
+_ENCODER_RATE, _HEAD_RATE = 5e-5, 3e-3
+_TUNED_BLOCKS = 2
+_GAIN = 0.15
+
+# What a gradient can pass through, of the poolings that also look at the pictures.
+_TUNED_PARTS: dict[str, Callable[[Output], Tensor]] = {
+    EVERY_PATCH: lambda output: patch_textures(output.patches).flatten(1),
+    COLOURS_AND_TEXTURES: lambda output: strongest_textures(output.patches.movedim(3, 1)),
+}
 
 
 def finetune_on_studies(
-    encoder: str,
+    spec: EncoderSpec | str,
     studies: Sequence[StudyStills],
     schedule: Schedule,
     *,
     checkpoints: Path,
     out: Path,
     report: Progress = ignore_progress,
-    whole_network: bool = False,
 ) -> None:
-    """Writes the encoder to the folder `out`.
-
-    What is trained is what capsule features use: the middle stage's strongest textures, or
-    with `whole_network` the last layer, as in the paper.
-    """
-    recipe = capsule_recipe(encoder, studies, schedule, whole_network)
+    """Writes the encoder to the folder `out`."""
+    spec = DEFAULT_SPEC.but(name=spec) if isinstance(spec, str) else spec
+    recipe = capsule_recipe(spec, studies, schedule)
     train(recipe, schedule, checkpoints, report)
-    weights.write_encoder(encoder, recipe.timm_model, input_size(recipe.timm_model), out)
+    write_folder(recipe.timm_model, out)
 
 
-def capsule_recipe(
-    encoder: str, studies: Sequence[StudyStills], schedule: Schedule, whole_network: bool = False
-) -> Recipe:
-    timm_model = weights.load_without_classifier(encoder)
-    backbone = timm_model if whole_network else _Textures(timm_model)
-    size = input_size(timm_model) if whole_network else texture_size(timm_model)
-    segments = Segments(studies, size, schedule.seed)
-    width = feature_width(backbone, size)
-    head = nn.Sequential(nn.LayerNorm(width, elementwise_affine=False), nn.Linear(width, 1))
-    for parameter in head.parameters():
-        nn.init.zeros_(parameter)  # A random head's first gradients would only harm the encoder.
+def capsule_recipe(spec: EncoderSpec, studies: Sequence[StudyStills], schedule: Schedule) -> Recipe:
+    network = Tunable(spec, studies[0].stills, _TUNED_PARTS.get(spec.pooling))
+    _freeze_early_blocks(network)
+    segments = Segments(studies, network.size, schedule.seed)
+    backbone: nn.Module
+    if spec.pooling == EVERY_PATCH:
+        backbone, head = _WithColours(network), _patch_head()
+    else:
+        backbone, head = network, _pooled_head(network.width)
 
-    steps = schedule.capped(capsule_steps(segments.count, schedule.epochs))
+    frames = capsule_steps(segments.count, schedule.epochs) * CAPSULE_FRAMES_PER_STEP
+    steps = schedule.capped(ceil(frames / segments.draw(0).samples.size))
     rates = ((backbone, _ENCODER_RATE), (head, _HEAD_RATE))
     stage = Stage(
         steps,
@@ -74,7 +85,7 @@ def capsule_recipe(
         lambda step: (1 + cos(pi * step / steps)) / 2,
         partial(_loss, head),
     )
-    return Recipe(timm_model, backbone, head, segments, capsule_augmentation(), [stage])
+    return Recipe(network.timm_model, backbone, head, segments, _augment, [stage])
 
 
 class Segments(Batches):
@@ -117,13 +128,45 @@ class Segments(Batches):
         return [self._abnormal, np.array([len(self._abnormal)]), self._normal]
 
 
-class _Textures(nn.Module):
-    def __init__(self, timm_model: Any) -> None:
+class _WithColours(nn.Module):
+    """Each patch's colours beside its textures, which then learn what colour leaves open."""
+
+    def __init__(self, network: Tunable) -> None:
         super().__init__()
-        self.middle = MiddleStage(timm_model)
+        self.network = network
 
     def forward(self, pictures: Tensor) -> Tensor:
-        return strongest_textures(self.middle(pictures))
+        config: Any = self.network.timm_model.pretrained_cfg
+        plain = pictures.movedim(1, 3).cpu().numpy() * config["std"] + config["mean"]
+        as_bytes = np.ascontiguousarray((255 * plain).round().clip(0, 255), np.uint8)
+        colours = torch.from_numpy(np.stack([patch_colours(each) for each in as_bytes]))
+        textures = self.network(pictures).unflatten(1, (PATCHES, TEXTURES))
+        # Three times as large, colours vary as much as textures do.
+        return torch.cat([3 * colours.to(textures), textures], dim=2).flatten(1)
+
+
+def _patch_head() -> nn.Module:
+    heads = PatchHeads(COLOURS + TEXTURES)
+    return nn.Sequential(nn.Unflatten(-1, (PATCHES, -1)), heads, nn.AdaptiveAvgPool1d(1))
+
+
+def _pooled_head(width: int) -> nn.Module:
+    head = nn.Sequential(nn.LayerNorm(width, elementwise_affine=False), nn.Linear(width, 1))
+    for parameter in head.parameters():
+        nn.init.zeros_(parameter)  # A random head's first gradients would only harm the encoder.
+    return head
+
+
+def _freeze_early_blocks(network: Tunable) -> None:
+    """A transformer learns only in the last blocks that run, which halves the cost of a step."""
+    if isinstance(model := network.timm_model, VisionTransformer):
+        model.requires_grad_(False)
+        model.blocks[: network.backbone.layer][-_TUNED_BLOCKS:].requires_grad_(True)
+
+
+def _augment(examples: Tensor) -> Tensor:
+    gains = examples.new_empty(*examples.shape[:2], 1, 1, 1).uniform_(1 - _GAIN, 1 + _GAIN)
+    return (capsule_augmentation()(examples) * gains).clamp(max=1)
 
 
 def _spans(studies: Sequence[StudyStills], label: int) -> NDArray[np.int64]:

@@ -5,6 +5,7 @@ Nothing else knows what the model is. `judging.py` measures whatever readings it
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,12 @@ from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.methods.segments import Segmentation
 from endoloop.methods.verdicts import FrameLabels
 from endoloop_worker.capsule.duplicates import near_duplicate_runs
+from endoloop_worker.capsule.labels import LabelledStudy, examples
 from endoloop_worker.capsule.network import SegmentClassifier
+from endoloop_worker.capsule.patches import Features, summaries_of
 from endoloop_worker.capsule.reading import read_study
 from endoloop_worker.capsule.segmentation import segment_study
-from endoloop_worker.capsule.selection import Features
-from endoloop_worker.capsule.training import LabelledStudy, TrainingSettings, train_segment_model
+from endoloop_worker.capsule.training import TrainingSettings, train_segment_model
 
 
 @dataclass(frozen=True)
@@ -39,15 +41,24 @@ class Study:
 def segment(features: Features, labels: FrameLabels) -> Study:
     """No segment is partly blank. No other label has a say in where it is cut."""
     blank_edges = np.flatnonzero(np.diff(labels.blanked)) + 1
-    boundaries = np.union1d(segment_study(features), blank_edges)
+    boundaries = np.union1d(segment_study(summaries_of(features)), blank_edges)
     return Study(features, labels, Segmentation(boundaries, near_duplicate_runs(features)))
 
 
 def train(
     studies: Iterable[Study], settings: TrainingSettings, report: Progress = ignore_progress
 ) -> SegmentClassifier:
-    training_set = [LabelledStudy(each.features, each.boundaries, each.labels) for each in studies]
-    return train_segment_model(training_set, settings, report)
+    whole, finely_cut = [], []
+    for study in studies:
+        whole.append(LabelledStudy(study.features, study.boundaries, study.labels))
+        ranges = examples(study.frame_labels, study.boundaries, settings.architecture.labels)
+        finely_cut.append(LabelledStudy(study.features, *ranges))
+    return train_segment_model(whole, settings, report, finely_cut)
+
+
+def load_model(path: Path) -> SegmentClassifier:
+    """What `train`'s model wrote with its `save`, in any release."""
+    return SegmentClassifier.load(path)
 
 
 def read(model: SegmentClassifier, study: Study) -> Study:

@@ -4,24 +4,25 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from endoloop_worker.capsule.architecture import Architecture
 from endoloop_worker.capsule.augmentation import as_from_another_patient
+from endoloop_worker.capsule.frames import FrameScorer
 from endoloop_worker.capsule.graph import EDGES, GraphSageLayer
+from endoloop_worker.capsule.patches import Features
 from endoloop_worker.capsule.readout import READOUTS
 
 
 class SegmentLogits(NamedTuple):
     segment: Tensor  # ()
-    frames: Tensor  # (frames,) the same classifier on each frame alone
+    frames: Tensor  # (frames,)
 
 
 class SegmentClassifier(nn.Module):
@@ -29,16 +30,21 @@ class SegmentClassifier(nn.Module):
 
     The LSTMs already run for all its frames at once. Padding segments into a batch would cost
     the square of the longest for each, and could let one segment's result depend on another.
+
+    With a `scorer`, a segment starts from its highest frame's logit, and the graph corrects that
+    by what the other frames show. Pooled features have no patches to score: the graph does all.
     """
 
     kept: Tensor
     feature_mean: Tensor
     feature_scale: Tensor
 
-    def __init__(self, kept: Iterable[int], architecture: Architecture) -> None:
+    def __init__(
+        self, kept: Iterable[int], architecture: Architecture, scorer: FrameScorer | None = None
+    ) -> None:
         """The nodes see only the features that `kept` numbers. The edges see all."""
         super().__init__()
-        self.architecture = architecture
+        self.architecture, self.scorer = architecture, scorer
         width = architecture.width
         self.register_buffer("kept", torch.tensor(list(kept)))
         self.register_buffer("feature_mean", torch.zeros(len(self.kept)))
@@ -53,18 +59,24 @@ class SegmentClassifier(nn.Module):
         self.classify = nn.Linear(width, 1)
 
     def forward(self, features: Tensor) -> SegmentLogits:
-        """Takes one segment's features, (frames, feature width)."""
-        edges = EDGES[self.architecture.edges](features)
+        """Takes one segment's frames as `describe` gives them."""
+        edges = EDGES[self.architecture.edges](features[:, 1:] if self.scorer else features)
         nodes = (features[:, self.kept] - self.feature_mean) / self.feature_scale
         if self.training:
             nodes = as_from_another_patient(nodes, self.architecture.patient_shift)
         nodes = self.project(nodes)
         for layer in self.layers:
             nodes = layer(nodes, edges)
-        return SegmentLogits(self.classify(self.readout(nodes))[0], self.classify(nodes)[:, 0])
+        segment = self.classify(self.readout(nodes))[0]
+        if self.scorer:
+            return SegmentLogits(features[:, 0].max() + segment, features[:, 0])
+        return SegmentLogits(segment, self.classify(nodes)[:, 0])
 
-    def as_input(self, features: NDArray[np.floating[Any]]) -> Tensor:
-        """Stored features, perhaps a read-only memory map, as a tensor where this model is."""
+    def describe(self, features: Features) -> Features:
+        return self.scorer.describe(features) if self.scorer else features
+
+    def as_input(self, features: Features) -> Tensor:
+        """Described frames, perhaps a read-only memory map, as a tensor where this model is."""
         return torch.from_numpy(features.astype(np.float32)).to(self.feature_mean.device)
 
     def standardise(self, normal: Tensor, abnormal: Tensor) -> None:
@@ -85,6 +97,7 @@ class SegmentClassifier(nn.Module):
         with safe_open(path, "pt") as file:
             architecture = Architecture(**json.loads(file.metadata()["architecture"]))
         weights = load_file(path)
-        model = cls(weights["kept"].tolist(), architecture)
+        scorer = FrameScorer() if any(name.startswith("scorer.") for name in weights) else None
+        model = cls(weights["kept"].tolist(), architecture, scorer)
         model.load_state_dict(weights)
         return model.eval()

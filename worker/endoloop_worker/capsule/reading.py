@@ -32,7 +32,7 @@ def read_study(
     activations = np.empty(len(features), np.float32)
     with torch.inference_mode(), on_one_thread(report) as report:
         for segment, (start, end) in enumerate(pairwise(boundaries.tolist())):
-            logits = model(model.as_input(features[start:end]))
+            logits = model(model.as_input(model.describe(features[start:end])))
             # In single precision all the likeliest segments would tie at exactly 1.
             segment_scores[segment] = logits.segment.cpu().double().sigmoid().item()
             activations[start:end] = logits.frames.cpu().numpy()

@@ -1,19 +1,17 @@
-"""Which features a model gets to see.
+"""Which of an encoder's pooled features a model gets to see.
 
 A few dozen findings and hundreds of features let a network learn the patient and the camera
 instead of the lesion. So it starts with the most telling features, and gains more with labels.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from endoloop.methods.metrics.detection import score_segments
 from endoloop.methods.segments import ABNORMAL, NORMAL
-
-Features = NDArray[np.floating[Any]]
+from endoloop_worker.capsule.patches import Features
 
 
 def telling_features(

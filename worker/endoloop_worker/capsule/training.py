@@ -1,4 +1,4 @@
-"""Trains the segment classifier. It is never told which frame, or which disease."""
+"""Trains the segment classifier. It is never told which disease."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,35 +6,31 @@ from math import ceil
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn import functional
 
 from endoloop.kit.errors import InputError
-from endoloop.kit.progress import Progress, ignore_progress
+from endoloop.kit.progress import Progress, ignore_progress, part_of
 from endoloop.methods.segments import ABNORMAL, NORMAL
 from endoloop_worker.capsule.architecture import Architecture
 from endoloop_worker.capsule.augmentation import match_lengths
+from endoloop_worker.capsule.frame_training import train_frame_scorer
+from endoloop_worker.capsule.labels import LabelledStudy, segments_labelled, some_of
 from endoloop_worker.capsule.network import SegmentClassifier
-from endoloop_worker.capsule.selection import Features, telling_features
+from endoloop_worker.capsule.patches import Features, has_patches
+from endoloop_worker.capsule.selection import telling_features
 from endoloop_worker.capsule.threads import on_one_thread
 from endoloop_worker.encoders.hardware import best_device
 
 # Of each class, so that memory and time do not grow with the archive.
 _SEGMENTS_TO_SELECT, _SEGMENTS_TO_STANDARDISE = 2000, 256
-
-
-@dataclass
-class LabelledStudy:
-    features: Features  # (frames, width), perhaps a memory map
-    boundaries: NDArray[np.int64]  # (segments + 1,)
-    labels: NDArray[np.int8]  # (segments,) 1 abnormal, 0 normal, -1 unknown
+_FRAMES_TO_SCORE = 8192
 
 
 @dataclass(frozen=True)
 class TrainingSettings:
     seed: int = 0
     architecture: Architecture = field(default_factory=Architecture)
-    fewest_features: int = 32  # Beyond these, one is kept for each abnormal segment.
+    fewest_features: int = 32  # if pooled. Beyond these, one is kept for each abnormal segment.
     segments_per_class: int = 4  # in each step
     epochs: int = 12  # over the abnormal segments, which are the scarce ones
     fewest_steps: int = 60
@@ -48,27 +44,51 @@ class TrainingSettings:
 
 
 def train_segment_model(
-    studies: Sequence[LabelledStudy], settings: TrainingSettings, report: Progress = ignore_progress
+    studies: Sequence[LabelledStudy],
+    settings: TrainingSettings,
+    report: Progress = ignore_progress,
+    finely_cut: Sequence[LabelledStudy] | None = None,
 ) -> SegmentClassifier:
-    """Each step sees as many abnormal segments as normal ones, however rare they are."""
-    abnormal, normal = _segments(studies, ABNORMAL), _segments(studies, NORMAL)
+    """Each step sees as many abnormal segments as normal ones, however rare they are.
+
+    Frames are scored by what `finely_cut` teaches: the same studies, in shorter segments.
+    """
+    abnormal, normal = _by_class(studies)
     if not (abnormal and normal):
         raise InputError(
             "Training needs at least one abnormal segment and one normal one; the labels give "
             f"{len(abnormal)} abnormal and {len(normal)} normal. "
             "A segment counts as normal only when all its frames do."
         )
+    torch.manual_seed(settings.seed)
+    random = np.random.default_rng(settings.seed)
+    steps = settings.steps(len(abnormal))
     with on_one_thread(report) as report:
-        return _fit(abnormal, normal, settings, report)
+        if has_patches(normal[0]):
+            classes = _by_class(finely_cut or studies)
+            scorer = train_frame_scorer(*classes, 2 * steps, random, part_of(report, 0, 0.5))
+            abnormal, normal = (
+                [scorer.describe(segment) for segment in some_of(each, _FRAMES_TO_SCORE, random)]
+                for each in (abnormal, normal)
+            )
+            model = SegmentClassifier([0], settings.architecture, scorer)
+            report = part_of(report, 0.5, 1)
+        else:
+            kept = _select(abnormal, normal, settings, random)
+            model = SegmentClassifier(kept, settings.architecture)
+        _standardise(model.to(best_device()), abnormal, normal, random)
+        return _fit(model, abnormal, normal, steps, settings, random, report)
 
 
 def _fit(
-    abnormal: list[Features], normal: list[Features], settings: TrainingSettings, report: Progress
+    model: SegmentClassifier,
+    abnormal: list[Features],
+    normal: list[Features],
+    steps: int,
+    settings: TrainingSettings,
+    random: np.random.Generator,
+    report: Progress,
 ) -> SegmentClassifier:
-    torch.manual_seed(settings.seed)
-    random = np.random.default_rng(settings.seed)
-    model = _untrained_model(abnormal, normal, settings, random)
-    steps = settings.steps(len(abnormal))
     optimiser = torch.optim.AdamW(
         model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay
     )
@@ -88,30 +108,30 @@ def _fit(
     return model.eval()
 
 
-def _untrained_model(
+def _select(
     abnormal: list[Features],
     normal: list[Features],
     settings: TrainingSettings,
     random: np.random.Generator,
-) -> SegmentClassifier:
+) -> list[int]:
     count = max(settings.fewest_features, len(abnormal))
-    abnormal, normal = (
-        [segments[index] for index in random.permutation(len(segments))[:_SEGMENTS_TO_SELECT]]
-        for segments in (abnormal, normal)
-    )
-    kept = telling_features(abnormal, normal, count)
-    model = SegmentClassifier(kept.tolist(), settings.architecture).to(best_device())
-    model.standardise(
-        normal=model.as_input(np.concatenate(normal[:_SEGMENTS_TO_STANDARDISE])),
-        abnormal=model.as_input(np.concatenate(abnormal[:_SEGMENTS_TO_STANDARDISE])),
-    )
-    return model
+    abnormal, normal = (_sample(each, _SEGMENTS_TO_SELECT, random) for each in (abnormal, normal))
+    return list(telling_features(abnormal, normal, count).tolist())
 
 
-def _segments(studies: Sequence[LabelledStudy], label: int) -> list[Features]:
-    """Views, so a memory map is read only where a segment is drawn."""
-    return [
-        study.features[study.boundaries[segment] : study.boundaries[segment + 1]]
-        for study in studies
-        for segment in np.flatnonzero(study.labels == label)
-    ]
+def _standardise(
+    model: SegmentClassifier,
+    abnormal: list[Features],
+    normal: list[Features],
+    random: np.random.Generator,
+) -> None:
+    samples = (_sample(each, _SEGMENTS_TO_STANDARDISE, random) for each in (normal, abnormal))
+    model.standardise(*(model.as_input(np.concatenate(each)) for each in samples))
+
+
+def _sample(segments: list[Features], count: int, random: np.random.Generator) -> list[Features]:
+    return [segments[index] for index in random.permutation(len(segments))[:count]]
+
+
+def _by_class(studies: Sequence[LabelledStudy]) -> tuple[list[Features], list[Features]]:
+    return segments_labelled(studies, ABNORMAL), segments_labelled(studies, NORMAL)

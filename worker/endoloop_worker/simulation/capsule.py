@@ -2,38 +2,80 @@
 
 import csv
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress, part_of
+from endoloop.media.ingest import THUMBNAILS, ingest
+from endoloop.methods import UNKNOWN
+from endoloop.methods.encoders import EncoderSpec
 from endoloop.methods.segments import Segmentation, segment_of_frames
-from endoloop_worker.capsule import judging, loop
+from endoloop.methods.verdicts import FrameLabels
+from endoloop_worker.capsule import blood, judging, loop
+from endoloop_worker.capsule.architecture import Labels
+from endoloop_worker.capsule.labels import examples
 from endoloop_worker.capsule.loop import Study
+from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.training import TrainingSettings
 from endoloop_worker.encoders.encoder import Encoder
-from endoloop_worker.simulation.cache import cached_features, cached_stills
+from endoloop_worker.simulation.cache import cached_features, cached_stills, calibrated_encoder
 from endoloop_worker.simulation.capsule_studies import StudyFolder
 from endoloop_worker.training.examples import StudyStills
 
 _COLUMNS = ("study", "frame", "segment", "segment_score", "rank_in_segment", "reading_order")
 
 
-def simulate_reading(
-    train: StudyFolder,
-    test: StudyFolder,
+@dataclass(frozen=True)
+class _Ordered:
+    reading: Segmentation
+    frame_labels: FrameLabels
+
+
+def encoder_for(spec: EncoderSpec, train: StudyFolder, cache: Path) -> Encoder:
+    """As a project's, it is calibrated on the first study."""
+    return calibrated_encoder(spec, next(iter(train.sources.values())), None, cache)
+
+
+def train_on_folder(
+    folder: StudyFolder,
     encoder: Encoder,
     cache: Path,
     settings: TrainingSettings,
     report: Progress = ignore_progress,
+) -> tuple[SegmentClassifier, int]:
+    """The model, and how many labelled segments it had."""
+    studies = list(segment_folder(folder, encoder, cache, part_of(report, 0, 0.9)))
+    labelled = sum(int((study.labels != UNKNOWN).sum()) for study in studies)
+    return loop.train(studies, settings, part_of(report, 0.9, 1)), labelled
+
+
+def read_folder(
+    model: SegmentClassifier,
+    folder: StudyFolder,
+    encoder: Encoder,
+    cache: Path,
+    report: Progress = ignore_progress,
 ) -> dict[str, Study]:
-    """The test studies by name. The model is finished before any of them is encoded."""
-    studies = list(segment_folder(train, encoder, cache, part_of(report, 0, 0.45)))
-    model = loop.train(studies, settings, part_of(report, 0.45, 0.55))
-    unread = segment_folder(test, encoder, cache, part_of(report, 0.55, 1))
-    return {name: loop.read(model, each) for name, each in zip(test.sources, unread, strict=True)}
+    unread = segment_folder(folder, encoder, cache, report)
+    return {name: loop.read(model, each) for name, each in zip(folder.sources, unread, strict=True)}
+
+
+def order_by_blood(
+    folder: StudyFolder, report: Progress = ignore_progress
+) -> dict[str, judging.Study]:
+    """As a project shows studies before it has a model."""
+    studies: dict[str, judging.Study] = {}
+    for name, source in folder.sources.items():
+        with TemporaryDirectory() as scratch:
+            ingest(source, Path(scratch), sample_rate=None, playable=False)
+            reading = blood.read_study(Path(scratch, THUMBNAILS))
+        studies[name] = _Ordered(reading, folder.labels(name, int(reading.boundaries[-1])))
+        report(len(studies) / len(folder.sources))
+    return studies
 
 
 def segment_folder(
@@ -47,15 +89,22 @@ def segment_folder(
 
 
 def with_stills(
-    folder: StudyFolder, frozen: Encoder, cache: Path, report: Progress = ignore_progress
+    folder: StudyFolder,
+    frozen: Encoder,
+    cache: Path,
+    report: Progress = ignore_progress,
+    labels: Labels = "frames",
 ) -> list[StudyStills]:
     """To fine-tune on. The `frozen` encoder's features cut the segments."""
     packs = [cached_stills(source, None, cache)[1] for source in folder.sources.values()]
     studies = zip(packs, segment_folder(folder, frozen, cache, report), strict=True)
-    return [StudyStills(pack, study.boundaries, study.labels) for pack, study in studies]
+    return [
+        StudyStills(pack, *examples(study.frame_labels, study.boundaries, labels))
+        for pack, study in studies
+    ]
 
 
-def write_frames(studies: Mapping[str, Study], path: Path) -> None:
+def write_frames(studies: Mapping[str, judging.Study], path: Path) -> None:
     try:
         with path.open("w", newline="", encoding="utf-8") as file:
             writer = csv.writer(file, lineterminator="\n")
@@ -66,8 +115,8 @@ def write_frames(studies: Mapping[str, Study], path: Path) -> None:
         raise InputError(f"{path}: {error.strerror}.") from error
 
 
-def describe(studies: Sequence[Study]) -> dict[str, object]:
-    lengths = np.concatenate([np.diff(study.boundaries) for study in studies])
+def describe(studies: Sequence[judging.Study]) -> dict[str, object]:
+    lengths = np.concatenate([np.diff(study.reading.boundaries) for study in studies])
     return {
         "studies": len(studies),
         "frames": int(lengths.sum()),
@@ -76,15 +125,18 @@ def describe(studies: Sequence[Study]) -> dict[str, object]:
     }
 
 
-def measure(studies: Sequence[Study]) -> dict[str, object]:
+def measure(studies: Sequence[judging.Study], *, has_flags: bool = True) -> dict[str, object]:
     """As in a project with no validation study, the flags are uncalibrated."""
     judgement = judging.judge(studies, threshold=None)
+    flags = {
+        "sensitivity": judgement.segments.sensitivity,
+        "specificity": judgement.segments.specificity,
+    }
     return {
         "findings": sum(map(len, judgement.flagged.values())),
         "abnormal_segments": judgement.segments.abnormal,
         "auc": judgement.segments.auc,
-        "sensitivity": judgement.segments.sensitivity,
-        "specificity": judgement.segments.specificity,
+        **(flags if has_flags else {}),
         **{f"coverage_at_{k}": asdict(judgement.coverage[k]) for k in (1, 3, 9)},
         "recall_at_5_percent": asdict(judgement.recall_at_5_percent),
     }

@@ -1,5 +1,6 @@
 """`endoloop simulate capsule`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,23 +20,34 @@ from endoloop.cli.simulate.options import (
     check_max_steps,
     prepare_output,
 )
+from endoloop.formats.bundles.manifest import Card, Contents
+from endoloop.kit.errors import InputError
 from endoloop.methods.encoders import EncoderSpec
 
-_PAPER_ENCODER = "vgg19.tv_in1k"
+_PAPER_SPEC = EncoderSpec(name="vgg19.tv_in1k")
 
 _paper_option = partial(typer.Option, rich_help_panel="The paper's options")
 
 
 def simulate_capsule(
-    train: Annotated[
-        Path, typer.Option(help="Studies (frame folders, zips or videos) and their findings.csv.")
-    ],
     test: Annotated[
-        Path, typer.Option(help="The same; its findings are optional, and only score.")
+        Path,
+        typer.Option(help="Studies (frame folders, zips or videos). A findings.csv only scores."),
     ],
     out: Annotated[Path, typer.Option(help="Every test frame is listed in OUT/frames.csv.")],
+    train: Annotated[
+        Path | None,
+        typer.Option(
+            help="The same, with findings to learn; the model goes to OUT/model. "
+            "Without it, studies are ordered by suspected blood."
+        ),
+    ] = None,
     seed: SeedOption = 0,
     encoder: EncoderOption = None,
+    labels: Annotated[
+        Literal["frames", "segments"],
+        _paper_option(help="segments is the paper's: training is never told which frame."),
+    ] = "frames",
     aggregation: Annotated[
         Literal["lstm", "gru", "mean", "max"],
         _paper_option(help="How a frame gathers its neighbours."),
@@ -58,56 +70,68 @@ def simulate_capsule(
     cache_dir: CacheOption = DEFAULT_CACHE,
     as_json: JsonFlag = False,
 ) -> None:
-    """Train on the training studies' segment labels, then read the test studies."""
+    """Train on the training studies' findings, then read the test studies."""
     from endoloop.cli.simulate.overlap import require_apart
     from endoloop_worker.simulation.capsule_studies import open_study_folder
 
     check_max_steps(max_steps, thorough)
-    training_studies, test_studies = open_study_folder(train), open_study_folder(test)
-    training_studies.require_a_finding()
-    require_apart(training_studies.sources.values(), test_studies.sources.values())
+    if thorough and train is None:
+        raise InputError("--thorough fine-tunes on findings, so it needs --train.")
+    training_studies = None if train is None else open_study_folder(train)
+    test_studies = open_study_folder(test)
+    if training_studies:
+        training_studies.require_a_finding()
+        require_apart(training_studies.sources.values(), test_studies.sources.values())
     prepare_output(out)
 
     # Only now, so that a mistake in the input is reported before torch has loaded.
+    from endoloop_worker.bundle import write_bundle
+    from endoloop_worker.capsule import judging
     from endoloop_worker.capsule.architecture import Architecture
     from endoloop_worker.capsule.encoder import DEFAULT_SPEC
     from endoloop_worker.capsule.finetuning import finetune_on_studies
     from endoloop_worker.capsule.training import TrainingSettings
-    from endoloop_worker.encoders.encoder import Encoder
     from endoloop_worker.simulation import capsule
     from endoloop_worker.training.schedule import Schedule
 
+    def finish(read: Mapping[str, judging.Study], about: dict[str, object]) -> None:
+        capsule.write_frames(read, out / "frames.csv")
+        studies = list(read.values())
+        result = {"out": str(out), **about, **capsule.describe(studies)}
+        if test_studies.findings is not None:
+            result |= capsule.measure(studies, has_flags=train is not None)
+        print_result(result, as_json)
+
+    if training_studies is None:
+        with progress_bar("Looking for blood") as report:
+            ordered = capsule.order_by_blood(test_studies, report)
+        finish(ordered, {"order": "suspected blood"})
+        return
+
     architecture = Architecture(
-        aggregation=aggregation, edges=edges, readout=readout, layers=layers
+        labels=labels, aggregation=aggregation, edges=edges, readout=readout, layers=layers
     )
     settings = TrainingSettings(seed, architecture)
-    whole_network = preset == "vgg19"
-    encoder = encoder or (_PAPER_ENCODER if whole_network else DEFAULT_SPEC.name)
-    spec = EncoderSpec(name=encoder) if whole_network else DEFAULT_SPEC
-    spec = spec.but(name=encoder, precision=load_settings().precision)
-    network = Encoder(spec)
-    if whole_network:
+    spec = _PAPER_SPEC if preset == "vgg19" else DEFAULT_SPEC
+    spec = spec.but(name=encoder or spec.name, precision=load_settings().precision)
+    network = capsule.encoder_for(spec, training_studies, cache_dir)
+    if preset == "vgg19":
         settings = replace(settings, fewest_features=network.width)
     if thorough:
         with progress_bar("Segmenting") as report:
-            examples = capsule.with_stills(training_studies, network, cache_dir, report)
+            examples = capsule.with_stills(training_studies, network, cache_dir, report, labels)
         with progress_bar("Fine-tuning") as report:
-            finetune_on_studies(
-                encoder,
-                examples,
-                Schedule(seed, most_steps=max_steps),
-                checkpoints=out,
-                out=out / "encoder",
-                report=report,
-                whole_network=whole_network,
-            )
-        network = Encoder(spec.but(name=str(out / "encoder")))
-    with progress_bar("Encoding, training and reading") as report:
-        read = capsule.simulate_reading(
-            training_studies, test_studies, network, cache_dir, settings, report
+            schedule, tuned = Schedule(seed, most_steps=max_steps), out / "encoder"
+            finetune_on_studies(spec, examples, schedule, checkpoints=out, out=tuned, report=report)
+        network = capsule.encoder_for(spec.but(name=str(tuned)), training_studies, cache_dir)
+    with progress_bar("Encoding and training") as report:
+        model, labelled = capsule.train_on_folder(
+            training_studies, network, cache_dir, settings, report
         )
-    capsule.write_frames(read, out / "frames.csv")
-    studies = list(read.values())
-    measured = {} if test_studies.findings is None else capsule.measure(studies)
-    learned = {"lesion_types": training_studies.lesion_types()}
-    print_result({"out": str(out), **learned, **capsule.describe(studies), **measured}, as_json)
+    types = training_studies.lesion_types()
+    card = Card(videos=len(training_studies.sources), examples=labelled, is_fine_tuned=thorough)
+    contents = Contents(kind="capsule", lesion_types=types, card=card)
+    write_bundle(out / "model", network, model.save, contents)
+    with progress_bar("Encoding and reading") as report:
+        read = capsule.read_folder(model, test_studies, network, cache_dir, report)
+    finish(read, {"lesion_types": types})
