@@ -366,8 +366,14 @@ def test_answers_train_a_model_whose_weakest_clips_come_back(desk, open_as, oper
     answered = {desk.answer()}
     clip = page.get_by_label("Clip", exact=True).locator("visible=true")
     expect(clip).to_have_css("opacity", "1")
-    assert sample_of(page.get_by_alt_text("The clip’s end")) == second
-    assert clip.evaluate("video => video.paused && video.currentTime") >= second
+    # The answered clip stays for a paint more, and either may have ended once already.
+    wait_for(
+        lambda: clip.evaluate("video => video.paused && video.currentTime"),
+        lambda stopped_s: stopped_s >= second,
+        patience_s=30,
+    )
+    end = page.get_by_role("img", name="The clip’s end")
+    expect(end).to_have_attribute("src", re.compile(rf"/{second}\?"))
     page.keyboard.press("w")
     desk.expect_text("Back to the clip")
     answered |= {desk.answer() for _ in range(CLIPS - 1)}
