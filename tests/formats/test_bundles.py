@@ -4,7 +4,14 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from endoloop.formats.bundles.manifest import MANIFEST, REQUIRED_FILES, WEIGHTS, Card, Contents
+from endoloop.formats.bundles.manifest import (
+    ENCODER_CONFIG,
+    MANIFEST,
+    REQUIRED_FILES,
+    WEIGHTS,
+    Card,
+    Contents,
+)
 from endoloop.formats.bundles.reading import open_bundle
 from endoloop.formats.bundles.writing import BLOCK_BYTES, describe, stream_zip
 from endoloop.kit.errors import InputError
@@ -21,7 +28,7 @@ def folder(tmp_path):
     (folder / "encoder").mkdir(parents=True)
     files = {name: folder / name for name in REQUIRED_FILES}
     for name, path in files.items():
-        path.write_bytes(name.encode() * 10)
+        path.write_bytes(b"{}" if name == ENCODER_CONFIG else name.encode() * 10)
     for name, text in describe(CONTENTS, EncoderSpec(name="resnet"), files).items():
         (folder / name).write_text(text, encoding="utf-8")
     return folder
@@ -82,6 +89,16 @@ def with_weights(change):
     return rewrite
 
 
+def with_config(config):
+    def rewrite(folder):
+        (folder / ENCODER_CONFIG).write_text(json.dumps(config))
+        files = {name: folder / name for name in REQUIRED_FILES}
+        manifest = describe(CONTENTS, EncoderSpec(name="resnet"), files)[MANIFEST]
+        (folder / MANIFEST).write_text(manifest, encoding="utf-8")
+
+    return rewrite
+
+
 def with_zip(change):
     def rewrite(folder):
         (path := zipped(folder)).write_bytes(change(path.read_bytes()))
@@ -125,6 +142,8 @@ FAULTS = [
     ("model.safetensors cannot be read", with_zip(garble_weights)),
     ("stray path, '../x'", lambda folder: zipped(folder, **{"../x": ""})),
     ("stray path, 'encoder/a.bin'", lambda folder: zipped(folder, **{"encoder/a.bin": ""})),
+    ("config.json is not a timm", with_config({"pretrained_cfg": {"architecture": "../../x"}})),
+    ("not a timm model's", with_config({"pretrained_cfg": {"architecture": ["/../x"]}})),
     ("unusual compression", with_bzip2),
     (r"expands to \d+ times its size", with_endless_weights),
 ]

@@ -11,8 +11,8 @@ from endoloop.methods.encoders import EncoderSpec
 FORMAT = 1
 
 MANIFEST, README, WEIGHTS, ENCODER = "manifest.json", "README.md", "model.safetensors", "encoder"
-CALIBRATION = "calibration.safetensors"
-REQUIRED_FILES = (WEIGHTS, f"{ENCODER}/config.json", f"{ENCODER}/model.safetensors")
+CALIBRATION, ENCODER_CONFIG = "calibration.safetensors", f"{ENCODER}/config.json"
+REQUIRED_FILES = (WEIGHTS, ENCODER_CONFIG, f"{ENCODER}/model.safetensors")
 FILES = (*REQUIRED_FILES, CALIBRATION)
 
 _Line = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]*$")]

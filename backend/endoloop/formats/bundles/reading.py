@@ -1,5 +1,7 @@
 """Reading a bundle from elsewhere. Only the format's own file names are ever used as paths."""
 
+import json
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,14 +10,21 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from endoloop.formats.bundles.manifest import FILES, MANIFEST, README, Manifest, parse_manifest
+from endoloop.formats.bundles.manifest import (
+    ENCODER_CONFIG,
+    FILES,
+    MANIFEST,
+    README,
+    Manifest,
+    parse_manifest,
+)
 from endoloop.formats.bundles.writing import BLOCK_BYTES, checksum
 from endoloop.formats.limits import MEGABYTE, require_size
 from endoloop.kit.errors import InputError
 
 # Weights hardly shrink.
 _MAX_EXPANSION, _HARMLESS_BYTES = 10, 20 * MEGABYTE
-_MAX_MANIFEST_BYTES = MEGABYTE
+_MAX_TEXT_BYTES = MEGABYTE
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
 
 
@@ -32,8 +41,7 @@ class Bundle:
         self._entries, self._name = entries, name
         if MANIFEST not in entries:
             raise InputError(f"{name}: it is not an Endoloop model, as it has no {MANIFEST}.")
-        require_size(entries[MANIFEST].size, _MAX_MANIFEST_BYTES, f"{name}: its {MANIFEST} has")
-        self._text = b"".join(self._blocks(MANIFEST))
+        self._text = self._read(MANIFEST)
         self.manifest: Manifest = parse_manifest(self._text, name)
         for file, due in self.manifest.files.items():
             if file not in entries:
@@ -52,7 +60,23 @@ class Bundle:
                 copy.writelines(self._blocks(file))
             if checksum(folder / file) != due:
                 raise InputError(f"{self._name}: it is damaged: {file} has the wrong checksum.")
+        self._require_plain_architecture()
         (folder / MANIFEST).write_bytes(self._text)
+
+    def _require_plain_architecture(self) -> None:
+        """timm takes this one on trust, and it names the files of the encoder's features."""
+        try:
+            config = json.loads(self._read(ENCODER_CONFIG))
+            named = config.get("pretrained_cfg", {}).get("architecture") or ""
+            is_plain = re.fullmatch(r"[\w.-]*", named)
+        except (AttributeError, RecursionError, TypeError, ValueError):
+            is_plain = None
+        if not is_plain:
+            raise InputError(f"{self._name}: its {ENCODER_CONFIG} is not a timm model's.")
+
+    def _read(self, file: str) -> bytes:
+        require_size(self._entries[file].size, _MAX_TEXT_BYTES, f"{self._name}: its {file} has")
+        return b"".join(self._blocks(file))
 
     def _blocks(self, file: str) -> Iterator[bytes]:
         try:
