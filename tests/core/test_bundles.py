@@ -10,6 +10,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.training.models.cleanup import clear_unused
 from endoloop.core.training.models.service import active_model
 from endoloop.core.videos.tables import VideoRow
 from endoloop.demo.footage.study import write_study
@@ -246,6 +248,11 @@ def test_weights_that_belie_their_manifest_never_become_a_model(made, here, endo
     failed = here.admin.get(f"/rounds/{started['id']}")
     assert failed["model"] is None
     assert "5 outputs, and 3 phases" in failed["job"]["failure"]
+    storage, project_id = here.installation.storage, failed["project_id"]
+    assert storage.exists(left := keys.arriving_bundle(project_id, failed["number"]))
+    with here.installation.transaction() as db:
+        clear_unused(db, db.get_one(ProjectRow, project_id))
+    assert not storage.exists(left)
 
     as_capsule = {"kind": "capsule", "phases": [], "sample_rate": None, "clip_length": None}
     (folder / "manifest.json").write_text(json.dumps(manifest | as_capsule))

@@ -23,7 +23,7 @@ def clear_unused(db: Transaction, project: ProjectRow) -> None:
         return
     used, videos = _in_use(db, project), list_decoded(db, project)
     idle = [video for video in videos if video.state != "processing"]
-    unused: set[str] = set()
+    unused = set(db.storage.keys_in(keys.arriving_bundles(project.id)))  # Of failed imports.
     for video in idle:
         db.execute(delete(ChunkRow).where(ChunkRow.video_id == video.id))
         stored = set(db.storage.keys_in(keys.all_features(video.id)))
