@@ -116,7 +116,7 @@ def test_one_file_holds_all_that_was_learned(predictor, tmp_path):
 
 def test_another_cameras_colour_cast_does_not_mislead_the_whole_video(predictor):
     unseen = operation(9)
-    prediction = predictor.predict(unseen.features + LOOKS[1] / 2)
+    prediction = predictor.predict(unseen.features + 2 * LOOKS[1])
     assert np.mean(prediction.clips.probabilities.argmax(1) == unseen.phases) < 0.6
     assert np.mean(prediction.whole_video == unseen.phases) > 0.9
 

@@ -35,6 +35,8 @@ _WINDOWS = list(combinations(np.linspace(0, 1, 5).tolist(), 2))
 _WHOLE = 0.7  # the chance that a recording is a whole operation
 _LENGTH_SPREAD = 0.6  # of the logarithm of an operation's length
 _TRUST_UNCENTRED = 0.3
+_MOST_AGAINST = 5.0
+"""Caps their log-likelihood against a window: to another camera, all may look like one phase."""
 _WINDOW_STEPS = 64
 _NEGLIGIBLE = 0.05  # of the likeliest window's chance
 
@@ -103,6 +105,7 @@ class Decoder:
         steps = np.linspace(0, samples, min(samples, _WINDOW_STEPS), endpoint=False).astype(int)
         evidence = np.add.reduceat(evidence, steps)
         fits = np.array([self._model(*window, len(steps)).fit(evidence) for window in _WINDOWS])
+        fits = fits.clip(min=fits.max() - _MOST_AGAINST)
         shares = np.diff(_WINDOWS)[:, 0]
         priors = np.where(shares == 1, _WHOLE, (1 - _WHOLE) / (len(_WINDOWS) - 1))
         oddities = np.log(samples / shares / self.usual_length) / _LENGTH_SPREAD
