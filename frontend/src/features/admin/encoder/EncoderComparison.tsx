@@ -29,7 +29,8 @@ export function EncoderComparison({ state }: { state: Schemas["ProjectEncoder"] 
   const change = openChange(state.current.id, models);
   if (!change) return null;
   const { earlier, challenger } = change;
-  const old = nameBeside(earlier.encoder, state.current, "earlier");
+  const old = nameBeside(earlier.encoder, state.current, earlier.origin ? "imported" : "earlier");
+  const uses = earlier.origin ? "came with its own encoder" : `still uses ${old}`;
   const back = <GoBack model={earlier} label={old} revision={state.revision} />;
   return challenger?.comparison ? (
     <Stack gap="xs">
@@ -37,9 +38,9 @@ export function EncoderComparison({ state }: { state: Schemas["ProjectEncoder"] 
       <Group>{back}</Group>
     </Stack>
   ) : (
-    <Alert color="blue" title={`Model ${earlier.version} still uses ${old}`}>
+    <Alert color="blue" title={`Model ${earlier.version} ${uses}`}>
       <Offer
-        label={nameBeside(state.current, earlier.encoder, "new")}
+        label={nameBeside(state.current, earlier.encoder, earlier.origin ? "project’s" : "new")}
         earlier={earlier}
         last={rounds[0]}
       >
@@ -144,7 +145,7 @@ function GoBack({ model, label, revision }: { model: Model; label: string; revis
   const restore = useRestoreEncoder(model.id, revision);
   return (
     <Button variant="default" loading={restore.isPending} onClick={() => restore.mutate()}>
-      Go back to {label}
+      {model.origin ? "Switch to" : "Go back to"} {label}
       {!model.active && ` and model ${model.version}`}
     </Button>
   );

@@ -14,5 +14,5 @@ export function detailsOf({ name, label, size, patches, layer, precision }: Enco
 }
 
 /** Two encoders may differ only in their size, layer or precision. */
-export const nameBeside = (encoder: Encoder, other: Encoder, which: "earlier" | "new") =>
+export const nameBeside = (encoder: Encoder, other: Encoder, which: string) =>
   encoder.label === other.label ? `the ${which} ${encoder.label}` : encoder.label;
