@@ -1,6 +1,7 @@
 import csv
 import shutil
 from functools import partial
+from uuid import uuid4
 
 import pytest
 from sqlalchemy import delete
@@ -107,3 +108,19 @@ def test_a_worse_model_changes_no_shown_reading_until_it_is_activated(
 
     admin.post(f"/models/{worse['id']}/activation")
     assert physician.get(f"/studies/{free['id']}/review")["model_version"] == worse["version"]
+
+
+@pytest.mark.parametrize(("labels", "learns_from_glimpses"), [(None, True), ("segments", False)])
+def test_single_frames_reach_both_trainings_except_in_the_weak_setting(
+    admin, physician, capsule, study, add_ready, finish_round, labels, learns_from_glimpses
+):
+    read, glimpsed = (add_ready(capsule, name, study.path) for name in ("read", "glimpsed"))
+    admin.import_findings(capsule, lesions_of("read", study))
+    physician.look_at(glimpsed, (3, 4))
+    dismissal = {"kind": "normal", "frames": [(3, 4)]}
+    physician.put(f"/studies/{glimpsed['id']}/dismissals/{uuid4()}", dismissal)
+    options = {"depth": "thorough", "epochs": 1, "architecture": {"labels": labels}}
+    model = finish_round(capsule, **options)["model"]
+    learned = {read["id"], glimpsed["id"]} if learns_from_glimpses else {read["id"]}
+    assert set(model["training_video_ids"]) == set(model["encoder_video_ids"]) == learned
+    assert model["settings"]["architecture"]["labels"] == (labels or "frames")

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
 from endoloop.capsule.reader.verdicts import count_effort
-from endoloop.capsule.rounds.service import training_segments
+from endoloop.capsule.rounds.service import training_studies
 from endoloop.core.training.models.comparison import compare
 from endoloop.core.training.models.schemas import (
     CapsuleMetrics,
@@ -26,11 +26,11 @@ from endoloop.methods.ranges import Range
 from endoloop.methods.segments import Segmentation
 from endoloop.methods.verdicts import resolve
 from endoloop_worker.capsule import blood, judging, loop
-from endoloop_worker.capsule.architecture import Architecture
+from endoloop_worker.capsule.architecture import Architecture, Labels
 from endoloop_worker.capsule.encoder import DEFAULT_SPEC
 from endoloop_worker.capsule.finetuning import finetune_on_studies
+from endoloop_worker.capsule.labels import examples
 from endoloop_worker.capsule.loop import Study
-from endoloop_worker.capsule.network import SegmentClassifier
 from endoloop_worker.capsule.training import TrainingSettings
 from endoloop_worker.jobs.features import Features
 from endoloop_worker.jobs.first_flags import FirstFlags
@@ -83,7 +83,7 @@ def _order_by_suspected_blood(job: RunningJob, video: VideoRow) -> None:
 
 
 def _reader(job: RunningJob, model: ModelRow) -> Callable[[Features, list[Range]], Segmentation]:
-    classifier = SegmentClassifier.load(job.storage.path(keys.weights(model.id)))
+    classifier = loop.load_model(job.storage.path(keys.weights(model.id)))
 
     def read(features: Features, blanks: list[Range]) -> Segmentation:
         study = loop.segment(features, resolve([], len(features), blanks))
@@ -95,8 +95,7 @@ def _reader(job: RunningJob, model: ModelRow) -> Callable[[Features, list[Range]
 def train(run: TrainingRun) -> Trained:
     with run.job.reading() as db:
         row, videos = run.round(db), run.videos(db)
-        options = {name: value for name, value in row.architecture.items() if value is not None}
-        settings = TrainingSettings(seed=row.seed, architecture=Architecture(**options))
+        settings = TrainingSettings(seed=row.seed, architecture=_architecture(row))
         answers, minutes = count_effort(db, row.project_id)
         loaded = {video.id: StudyLabels(db, video) for video in videos}
         labels = {each: study.resolved() for each, study in loaded.items()}
@@ -122,7 +121,7 @@ def train(run: TrainingRun) -> Trained:
     training = {
         video.id: studies[video.id]
         for video in videos
-        if video.split == "train" and (studies[video.id].labels != UNKNOWN).any()
+        if video.split == "train" and _is_taught(studies[video.id], settings.architecture.labels)
     }
     classifier = loop.train(training.values(), settings, run.stage("Training", 0.1, 0.8))
 
@@ -166,19 +165,34 @@ def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
     return lambda _db: None
 
 
-def tuning_labels(db: Transaction, videos: Sequence[VideoRow]) -> TuningLabels:
-    return {each: list(segments) for each, segments in training_segments(db, videos).items()}
+def tuning_labels(db: Transaction, row: RoundRow, videos: Sequence[VideoRow]) -> TuningLabels:
+    found = {
+        video_id: examples(labels, boundaries, _architecture(row).labels)
+        for video_id, labels, boundaries in training_studies(db, videos)
+    }
+    return {video_id: list(each) for video_id, each in found.items() if (each[1] != UNKNOWN).any()}
 
 
 def finetune(run: TuningRun) -> None:
     finetune_on_studies(
-        run.pretrained,
+        run.spec,
         [StudyStills(stills, *labels) for stills, labels in run.labels.items()],
         run.schedule,
         checkpoints=run.checkpoints,
         out=run.out,
         report=run.report,
     )
+
+
+def _architecture(row: RoundRow) -> Architecture:
+    return Architecture(
+        **{name: each for name, each in row.architecture.items() if each is not None}
+    )
+
+
+def _is_taught(study: Study, kind: Labels) -> bool:
+    """A few dismissed frames teach something, although they make no whole segment normal."""
+    return bool((examples(study.frame_labels, study.boundaries, kind)[1] != UNKNOWN).any())
 
 
 def _metrics(judgement: judging.Judgement) -> CapsuleMetrics:

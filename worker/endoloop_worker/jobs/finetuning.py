@@ -74,7 +74,7 @@ def _labels_at_first_start(job: RunningJob) -> TuningLabels:
         videos = list_with_pictures(db, row.project)
         key = keys.tuning_labels(row.project_id, row.number)
         if not job.storage.exists(key):
-            today = LOOPS[row.project.kind].tuning_labels(db, videos)
+            today = LOOPS[row.project.kind].tuning_labels(db, row, videos)
             named = {
                 f"{video_id} {place}": array
                 for video_id, arrays in today.items()

@@ -40,7 +40,9 @@ class Loop(Protocol):
     def take_over(self, job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
         """What is left to do when an admin has activated the round's model."""
 
-    def tuning_labels(self, db: Transaction, videos: Sequence[VideoRow]) -> TuningLabels: ...
+    def tuning_labels(
+        self, db: Transaction, row: RoundRow, videos: Sequence[VideoRow]
+    ) -> TuningLabels: ...
 
     def finetune(self, run: TuningRun) -> None: ...
 

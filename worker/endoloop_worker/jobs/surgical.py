@@ -138,7 +138,7 @@ def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
     return lambda db: _queue_picks(db, db.get_one(RoundRow, row.id), model, outcomes)
 
 
-def tuning_labels(db: Transaction, videos: Sequence[VideoRow]) -> TuningLabels:
+def tuning_labels(db: Transaction, row: RoundRow, videos: Sequence[VideoRow]) -> TuningLabels:
     return {each: [phases] for each, phases in training_phases(db, videos).items()}
 
 

@@ -1,6 +1,6 @@
 """What a capsule round would learn from. Mappings are by video id."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
 from endoloop.methods.segments import ABNORMAL, NORMAL
+from endoloop.methods.verdicts import FrameLabels
 from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
 
 MIN_SEGMENTS_PER_CLASS = 2
@@ -25,16 +26,22 @@ class Segments(NamedTuple):
     labels: NDArray[np.int8]
 
 
-def training_segments(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Segments]:
-    """As each study is cut today."""
-    found = {}
+def training_studies(
+    db: Transaction, videos: Iterable[VideoRow]
+) -> Iterator[tuple[int, FrameLabels, NDArray[np.int64]]]:
+    """Each one's id, its labels, and its boundaries as it is cut today."""
     for video in videos:
         if video.split == "train" and (reading := readings.best_reading(db, video)):
-            boundaries = readings.load(db, reading).boundaries
-            labels = StudyLabels(db, video).resolved().of_segments(boundaries)
-            if (labels != UNKNOWN).any():
-                found[video.id] = Segments(boundaries, labels)
-    return found
+            yield video.id, StudyLabels(db, video).resolved(), readings.load(db, reading).boundaries
+
+
+def training_segments(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Segments]:
+    """Of the studies that have a labelled segment."""
+    found = {
+        video_id: Segments(boundaries, labels.of_segments(boundaries))
+        for video_id, labels, boundaries in training_studies(db, videos)
+    }
+    return {video_id: each for video_id, each in found.items() if (each.labels != UNKNOWN).any()}
 
 
 def find_missing(db: Transaction, videos: Sequence[VideoRow]) -> str | None:
