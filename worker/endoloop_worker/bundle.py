@@ -62,7 +62,7 @@ def pack_encoder(spec: EncoderSpec, folder: Path, source: str) -> EncoderSpec:
         return saved.but(name=source)
     # A path may hold a person's name.
     architecture = json.loads((folder / CONFIG).read_bytes())["architecture"]
-    return saved.but(name=Path(source).name if source.endswith(".pth") else architecture)
+    return saved.but(name=architecture)
 
 
 def load_tried(folder: Path, manifest: Manifest, name: str) -> Encoder:

@@ -24,7 +24,7 @@ from endoloop.media.pictures import Size
 from endoloop.methods.encoders import COLOURS_AND_TEXTURES, EncoderSpec
 from endoloop.methods.segments import ABNORMAL, NORMAL
 from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
-from endoloop_worker.capsule.encoder import DEFAULT_SPEC, EVERY_PATCH, patch_textures
+from endoloop_worker.capsule.encoder import EVERY_PATCH, patch_textures
 from endoloop_worker.capsule.frames import PatchHeads
 from endoloop_worker.capsule.patch_colours import patch_colours
 from endoloop_worker.capsule.patches import COLOURS, PATCHES, TEXTURES
@@ -51,7 +51,7 @@ _TUNED_PARTS: dict[str, Callable[[Output], Tensor]] = {
 
 
 def finetune_on_studies(
-    spec: EncoderSpec | str,
+    spec: EncoderSpec,
     studies: Sequence[StudyStills],
     schedule: Schedule,
     *,
@@ -60,7 +60,6 @@ def finetune_on_studies(
     report: Progress = ignore_progress,
 ) -> None:
     """Writes the encoder to the folder `out`."""
-    spec = DEFAULT_SPEC.but(name=spec) if isinstance(spec, str) else spec
     recipe = capsule_recipe(spec, studies, schedule)
     train(recipe, schedule, checkpoints, report)
     write_folder(recipe.timm_model, out)

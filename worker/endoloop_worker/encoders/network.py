@@ -1,6 +1,7 @@
 """A spec's network in plain PyTorch: what training, calibration and every runtime start from."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 import cv2
@@ -24,7 +25,8 @@ class Network:
         self.spec, self.pooling = spec, find_pooling(spec.pooling)
         self.model = load_pretrained(spec.name, spec.architecture).requires_grad_(False)
         config = self.model.pretrained_cfg
-        self.architecture: str = config["architecture"]
+        # It names files, and a hub's repository may say anything.
+        self.architecture = re.sub(r"[^\w.-]", "_", str(config["architecture"]))
         self.mean, self.std = tuple(spec.mean or config["mean"]), tuple(spec.std or config["std"])
         self.layer = choose_layer(self.model, spec.layer, self.pooling.depth)
         self._size = Size(*spec.size) if spec.size else self.pooling.size(self.model)

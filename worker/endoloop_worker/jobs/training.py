@@ -40,10 +40,6 @@ class TuningRun:
     out: Path
     report: Progress
 
-    @property
-    def pretrained(self) -> str:
-        return self.spec.name
-
 
 @dataclass(frozen=True)
 class TrainingRun:
