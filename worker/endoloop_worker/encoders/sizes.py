@@ -14,14 +14,10 @@ def input_size(timm_model: Any) -> Size:
 
 
 @torch.no_grad()
-def feature_width(network: nn.Module, size: Size) -> int:
-    return int(network(torch.zeros(1, 3, size.height, size.width)).shape[1])
-
-
 def takes(network: nn.Module, size: Size) -> bool:
     """Some networks take one size only, and not all say so."""
     try:
-        feature_width(network, size)
+        network(torch.zeros(1, 3, size.height, size.width))
     except (AssertionError, RuntimeError):
         return False
     return True
