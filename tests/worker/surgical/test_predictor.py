@@ -121,6 +121,16 @@ def test_another_cameras_colour_cast_does_not_mislead_the_whole_video(predictor)
     assert np.mean(prediction.whole_video == unseen.phases) > 0.9
 
 
+def test_a_long_blank_changes_no_phase_elsewhere(predictor):
+    unseen, cut = operation(9), [100] * 400
+    features = np.insert(unseen.features, cut, 9 * LOOKS[3], axis=0)
+    blanked = np.insert(np.zeros(len(unseen.phases), np.bool_), cut, True)
+    plain, masked = predictor.predict(unseen.features), predictor.predict(features, blanked=blanked)
+    assert np.mean(masked.whole_video[~blanked] == plain.whole_video) > 0.98
+    assert np.mean(masked.online[~blanked] == plain.online) > 0.95
+    assert np.mean(predictor.predict(features).whole_video[~blanked] == plain.whole_video) < 0.9
+
+
 def test_a_model_of_the_first_release_predicts_what_it_did(tmp_path):
     with tarfile.open(STORED / "0.1.0.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

@@ -9,6 +9,7 @@ import numpy as np
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.core.videos.files import blanked_samples
 from endoloop.core.videos.service import list_with_pictures
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -65,7 +66,7 @@ def read_new_video(
         return lambda _db, _video: None  # The clips queued when it was decoded stay.
     project = video.project
     predictor = PhasePredictor.load(job.storage.path(keys.weights(model.id)))
-    outcome = _predict(predictor, project, features, seed=job.subject_id)
+    outcome = _predict(job, predictor, project, video, features, seed=job.subject_id)
 
     def publish(db: Transaction, video: VideoRow) -> None:
         outcome.save(db, video, model)
@@ -97,7 +98,7 @@ def train(run: TrainingRun) -> Trained:
     for done, video in enumerate(videos):
         report = part_of(scoring, done / len(videos), (done + 1) / len(videos))
         outcomes[video.id] = _predict(
-            predictor, project, run.features[video.id], settings.seed, report
+            run.job, predictor, project, video, run.features[video.id], settings.seed, report
         )
     after = {each: outcomes[each].prediction for each in truth}
 
@@ -133,7 +134,7 @@ def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
         with suppress(FileNotFoundError):  # It is erased, or will meet the model once encoded.
             path = job.storage.path(keys.features(video.id, model.encoder_version))
             features = np.load(path, mmap_mode="r")
-            outcomes[video.id] = _predict(predictor, row.project, features, row.seed)
+            outcomes[video.id] = _predict(job, predictor, row.project, video, features, row.seed)
         report(done / len(pool))
     return lambda db: _queue_picks(db, db.get_one(RoundRow, row.id), model, outcomes)
 
@@ -182,14 +183,17 @@ def _validation_phases(db: Transaction, videos: list[VideoRow]) -> dict[int, Pha
 
 
 def _predict(
+    job: RunningJob,
     predictor: PhasePredictor,
     project: ProjectRow,
+    video: VideoRow,
     features: Features,
     seed: int,
     report: Progress = ignore_progress,
 ) -> _Outcome:
+    blanked = blanked_samples(job.storage, video) if video.blanks else None
     prediction, scores = predictor.assess(
-        features, STRATEGIES[project.strategy].score, seed, report
+        features, STRATEGIES[project.strategy].score, seed, report, blanked
     )
     clips = prediction.clips
     return _Outcome(prediction, ModelScores(scores, clips.dependency_scores, clips.dependencies))

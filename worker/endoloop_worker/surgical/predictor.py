@@ -43,15 +43,25 @@ class PhasePredictor:
     decoder: Decoder | FirstDecoder
 
     def predict(
-        self, features: NDArray[np.floating[Any]], report: Progress = ignore_progress
+        self,
+        features: NDArray[np.floating[Any]],
+        report: Progress = ignore_progress,
+        blanked: NDArray[np.bool_] | None = None,
     ) -> Prediction:
-        """`features` is one operation's (samples, width), maybe a memory map."""
+        """`features` is one operation's (samples, width), maybe a memory map.
+
+        Black would shift every other sample's scores, so a blank just keeps the phase before it.
+        """
         clips = score_clips(self.network, features, report)
         online: NDArray[np.floating[Any]] = clips.probabilities
         whole_video = hints = online
         if len(features):
-            online = self.decoder.online(clips.probabilities)
-            whole_video, hints = self.decoder.whole_video(clips.probabilities, features)
+            shown = np.ones(len(features), np.bool_)
+            if blanked is not None and not blanked.all() and isinstance(self.decoder, Decoder):
+                shown = ~blanked
+            seen, latest = clips.probabilities[shown], (shown.cumsum() - 1).clip(min=0)
+            online = self.decoder.online(seen)[latest]
+            whole_video, hints = (each[latest] for each in self.decoder.whole_video(seen, features))
         return Prediction(
             clips=clips,
             online=online.argmax(1),
@@ -66,9 +76,10 @@ class PhasePredictor:
         score: Score | None,
         seed: int,
         report: Progress = ignore_progress,
+        blanked: NDArray[np.bool_] | None = None,
     ) -> tuple[Prediction, NDArray[np.float32] | None]:
         """With the (samples,) scores by which a strategy picks clips."""
-        prediction = self.predict(features, report)
+        prediction = self.predict(features, report, blanked)
         if score == "dependency":
             return prediction, prediction.clips.dependency_scores
         return prediction, selection_scores(score, self.network, features, seed) if score else None

@@ -3,12 +3,16 @@
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.errors import ConflictError
 from endoloop.kit.storage import Storage
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import INDEX
+from endoloop.methods.segments import frames_in
 
 # An index never changes once written, and most requests need one.
 _load_index = lru_cache(maxsize=64)(FrameIndex.load)
@@ -30,3 +34,8 @@ def pictures_path(storage: Storage, video: VideoRow, name: str) -> Path:
 def frame_index(storage: Storage, video: VideoRow) -> FrameIndex:
     require_decoded(video)
     return _load_index(storage.path(keys.media(video.id, INDEX)))
+
+
+def blanked_samples(storage: Storage, video: VideoRow) -> NDArray[np.bool_]:
+    samples = frame_index(storage, video).samples
+    return frames_in(samples.searchsorted(video.blanks).tolist(), len(samples))

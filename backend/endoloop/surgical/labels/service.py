@@ -5,12 +5,11 @@ from typing import Self
 
 from sqlalchemy import bindparam, select
 
-from endoloop.core.videos.files import frame_index
+from endoloop.core.videos.files import blanked_samples, frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
 from endoloop.methods.labels import Label, resolve
-from endoloop.methods.segments import frames_in
 from endoloop.surgical.labels.priors import priors_for
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import phase_places
@@ -29,7 +28,6 @@ class OperationLabels:
         """`without` are the ids of authors to leave out. What they overruled stays overruled."""
         index = frame_index(db.storage, video)
         self.video, self.places = video, phase_places(video.project)
-        blanks = index.samples.searchsorted(video.blanks).tolist()
         self.rows: list[LabelRow] = []
         """In the order of `resolved.labels`."""
         labels = []
@@ -46,7 +44,7 @@ class OperationLabels:
             index.frames,
             len(video.project.phases),
             samples=index.samples,
-            blanked=frames_in(blanks, len(index.samples)),
+            blanked=blanked_samples(db.storage, video),
             priors=priors_for(db, video),
         )
 
