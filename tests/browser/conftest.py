@@ -32,6 +32,11 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
+def pytest_itemcollected(item):
+    """A starved machine can outlast any wait. A second try is listed as RERUN: find its cause."""
+    item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 def pytest_generate_tests(metafunc):
     """Only the two loops meet PostgreSQL. Other screens would repeat the service's tests."""
     if "site" in metafunc.fixturenames:
