@@ -214,9 +214,10 @@ def test_what_a_running_round_writes_afterwards_is_erased_too(
     video = add_ready(surgical)
     admin.import_phases(surgical, video, [(0, 20, 0), (20, 40, 3)])
     own = installation.storage.path(f"projects/{surgical['id']}")
+    pretrained = set(own.rglob("*"))
 
     def files_of_project():
-        return [path for path in own.rglob("*") if path.is_file()]
+        return [path for path in own.rglob("*") if path.is_file() and path not in pretrained]
 
     def save(checkpoints):
         checkpoints.mkdir(exist_ok=True)

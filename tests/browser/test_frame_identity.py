@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from endoloop.kit import keys
 from endoloop.media.pictures import decode_picture
-from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders.encoder import Encoder
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 from tests.support.api import wait_for
 from tests.support.recordings import KINDS
 from tests.support.screenshots import hide_overlays
@@ -49,7 +49,7 @@ def nearest(rows, row):
 
 @pytest.fixture(scope="module")
 def encoder(tiny_encoder):
-    return Encoder(EncoderSpec(name=str(tiny_encoder)))
+    return Encoder(DEFAULT_SPEC.but(name=str(tiny_encoder)))
 
 
 def project_of(admin, paths, sample_rate):
