@@ -11,11 +11,11 @@ from endoloop.core.jobs.tables import JobRow
 from endoloop.core.videos import chunks
 from endoloop.kit import keys
 from endoloop.media.ingest import STILLS
-from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.features import encode_stills
 from endoloop_worker.jobs import encoding
 from endoloop_worker.runtime.execution import perform
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 
 STARTS = [0, 16, 32, 48]
 
@@ -67,7 +67,9 @@ def expect_features(admin, installation, decoded, tiny_encoder, tmp_path):
     def expect():
         assert admin.get(f"/videos/{decoded['id']}")["state"] == "ready"
         stills = installation.storage.path(keys.media(decoded["id"], STILLS))
-        encode_stills(Encoder(EncoderSpec(name=str(tiny_encoder))), stills, tmp_path / "whole.npy")
+        encode_stills(
+            Encoder(DEFAULT_SPEC.but(name=str(tiny_encoder))), stills, tmp_path / "whole.npy"
+        )
         (stored,) = installation.storage.path(keys.all_features(decoded["id"])).iterdir()
         np.testing.assert_array_equal(np.load(stored), np.load(tmp_path / "whole.npy"))
 

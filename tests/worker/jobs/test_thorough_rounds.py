@@ -2,11 +2,11 @@ import pytest
 
 from endoloop.core.jobs import leases
 from endoloop.kit import keys
-from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.jobs import capsule as capsule_loop
 from endoloop_worker.jobs import finetuning
 from endoloop_worker.runtime.execution import perform
+from endoloop_worker.surgical.encoder import DEFAULT_SPEC
 
 
 def stored_versions(installation, video):
@@ -39,7 +39,7 @@ def test_a_thorough_round_makes_the_encoder_that_later_work_uses(
     for name in ("config.json", "model.safetensors"):
         downloaded = admin.http.get(f"/models/{tuned['id']}/encoder/{name}")
         (tmp_path / name).write_bytes(downloaded.content)
-    assert Encoder(EncoderSpec(name=str(tmp_path))).version == tuned["encoder_version"]
+    assert Encoder(DEFAULT_SPEC.but(name=str(tmp_path))).version == tuned["encoder_version"]
 
     admin.import_phases(surgical, later, [(0, 20, 0), (20, 40, 3)])
     admin.patch(f"/videos/{video['id']}", {"split": "validation"})
