@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from sqlalchemy import select
 
@@ -23,10 +24,10 @@ from endoloop_worker.runtime.execution import perform
 
 
 @contextmanager
-def installation_with(project: NewProject) -> Iterator[Installation]:
+def installation_with(project: NewProject, **settings: Any) -> Iterator[Installation]:
     with TemporaryDirectory() as folder:
         installation = open_installation(
-            Settings(data_dir=Path(folder), database_url=None, broker_url=None)
+            Settings(data_dir=Path(folder), database_url=None, broker_url=None, **settings)
         )
         with installation.transaction() as db:
             create_user(db, NewUser(username="admin", name="Admin", role="admin"))

@@ -60,7 +60,8 @@ def add_operation(db: Transaction, encoder: Encoder, number: int, labelled: bool
 
 
 def main(operations: int = OPERATIONS, runs: int = 3) -> None:
-    with installation_with(PROJECT) as installation:
+    # Generated features have no pictures to calibrate int8 on.
+    with installation_with(PROJECT, precision="float32") as installation:
         settings = installation.settings
         encoder = Encoder(DEFAULT_SPEC.but(precision=settings.precision))
         with installation.transaction() as db:
