@@ -8451,7 +8451,14 @@ export interface operations {
     };
     list_videos: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only of these videos. */
+                video_id?: number[] | null;
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 project_id: number;

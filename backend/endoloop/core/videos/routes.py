@@ -9,6 +9,7 @@ from endoloop.core.kinds import kind_of
 from endoloop.core.projects.access import VisibleProject
 from endoloop.core.videos import files, local_files, service, uploads
 from endoloop.core.videos.access import VisibleVideo
+from endoloop.core.videos.listing import AskedVideos, select_videos
 from endoloop.core.videos.schemas import (
     ChangedVideo,
     FootageOutline,
@@ -19,6 +20,7 @@ from endoloop.core.videos.schemas import (
     VideoChanges,
 )
 from endoloop.kit.errors import NotFoundError
+from endoloop.kit.paging import Paged
 from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Position, only_reads
 from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS
@@ -43,8 +45,8 @@ class JpegResponse(Response):
 
 
 @router.get("/projects/{project_id}/videos", dependencies=[recorded("view_videos")])
-def list_videos(project: VisibleProject, db: Db) -> list[Video]:
-    return [Video.of(video) for video in service.list_videos(db, project)]
+def list_videos(project: VisibleProject, asked: AskedVideos, page: Paged, db: Db) -> list[Video]:
+    return [Video.of(video) for video in page.rows(db, select_videos(project, asked))]
 
 
 @router.post("/projects/{project_id}/videos", status_code=201, dependencies=[recorded("add_video")])

@@ -1,9 +1,6 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
-from sqlalchemy import select
-from sqlalchemy.orm import joinedload
-
 from endoloop.core.accounts.recording import describe_changes
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
@@ -12,6 +9,7 @@ from endoloop.core.jobs import service as jobs
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import duplicates, holds, splits
+from endoloop.core.videos.listing import Condition, select_videos
 from endoloop.core.videos.schemas import SplitMove, Video, VideoChanges, VideoDetails
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -22,18 +20,19 @@ from endoloop.media.sources.joining import Part
 from endoloop.methods.ranges import Range
 
 
-def list_videos(db: Transaction, project: ProjectRow) -> Sequence[VideoRow]:
-    videos = select(VideoRow).where(VideoRow.project_id == project.id).order_by(VideoRow.id)
-    return db.scalars(videos.options(joinedload(VideoRow.job))).all()
+def list_videos(db: Transaction, project: ProjectRow, *conditions: Condition) -> list[VideoRow]:
+    return list(db.scalars(select_videos(project, *conditions)))
 
 
-def list_decoded(db: Transaction, project: ProjectRow) -> list[VideoRow]:
-    return [video for video in list_videos(db, project) if video.frames is not None]
+def list_decoded(db: Transaction, project: ProjectRow, *conditions: Condition) -> list[VideoRow]:
+    return list_videos(db, project, VideoRow.frames.is_not(None), *conditions)
 
 
-def list_with_pictures(db: Transaction, project: ProjectRow) -> list[VideoRow]:
+def list_with_pictures(
+    db: Transaction, project: ProjectRow, *conditions: Condition
+) -> list[VideoRow]:
     """Those that a model can be shown."""
-    return [video for video in list_videos(db, project) if video.has_pictures]
+    return [video for video in list_decoded(db, project, *conditions) if video.has_pictures]
 
 
 def add_video(
