@@ -59,7 +59,9 @@ def write_study(folder: Path, pictures: Iterable[Picture]) -> Path:
 
 def add_study(installation: Installation, folder: Path) -> VideoRow:
     name = f"study{next(_numbers)}"
-    details = VideoDetails(name=name, patient_code=name, split="train", allow_duplicate=True)
+    details = VideoDetails(
+        name=name, patient_code=name, split="train", allow_duplicate=True, release=True
+    )
     video = add_local_file(installation, PROJECT.name, details, folder)
     run_jobs(installation)
     return video

@@ -50,7 +50,9 @@ def write_study(pictures: list[bytes], frames: int, path: Path) -> Path:
 
 def process(installation: Installation, study: Path) -> int:
     name = study.stem
-    details = VideoDetails(name=name, patient_code=name, split="train", allow_duplicate=True)
+    details = VideoDetails(
+        name=name, patient_code=name, split="train", allow_duplicate=True, release=True
+    )
     video = add_local_file(installation, PROJECT.name, details, study)
     wait_for_jobs(installation)
     return video.id

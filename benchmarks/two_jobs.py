@@ -49,7 +49,8 @@ def main(video: Path, samples: int = 400, runs: int = 3) -> None:
         running(installation, "worker", "--queue", "model"),
     ):
         details = [
-            VideoDetails(name=name, patient_code=name, allow_duplicate=True) for name in "ab"
+            VideoDetails(name=name, patient_code=name, allow_duplicate=True, release=True)
+            for name in "ab"
         ]
         videos = [add_local_file(installation, project.name, each, video) for each in details]
         wait_for_jobs(installation)  # Warms both workers.

@@ -141,7 +141,12 @@ def main(gigabytes: float = 5, browser: bool = False) -> None:
             token = server.read_line().rpartition("/")[2]
             api.post(f"/invitations/{token}/acceptance", json=account)
             phases = api.get("/phase-presets/cholec80").json()
-            project = {"name": "Large", "kind": "surgical", "phases": phases}
+            project = {
+                "name": "Large",
+                "kind": "surgical",
+                "phases": phases,
+                "holds_new_footage": False,
+            }
             project_id = api.post("/projects", json=project).json()["id"]
             # Signing in takes 64 MB for a moment, which would hide what the upload takes.
             server.kill()

@@ -28,6 +28,7 @@ from endoloop.core.lookups import routes as lookups
 from endoloop.core.masking import routes as masking
 from endoloop.core.news import routes as news
 from endoloop.core.projects import routes as projects
+from endoloop.core.release import routes as release
 from endoloop.core.training.bundles import routes as bundles
 from endoloop.core.training.encoders import routes as encoders
 from endoloop.core.training.measurements import routes as measurements
@@ -114,6 +115,7 @@ def create_app(installation: Installation) -> FastAPI:
         lookups,
         datasets,
         masking,
+        release,
         erasure,
         audit,
         monitoring,

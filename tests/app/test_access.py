@@ -33,6 +33,7 @@ WHO_MAY_CALL = {
         list_opinions list_waiting_opinions
         find_similar_frames suggest_finding_types index_frames get_heat_map
         look_up_names
+        list_held_videos
     """,
     (*SURGEONS, "admin"): """
         lease_clips release_clips answer_clip edit_timeline
@@ -57,6 +58,7 @@ WHO_MAY_CALL = {
         describe_uploads begin_upload
     """,
     ("physician", "admin"): """
+        get_contact_sheet release_videos
         assign_study take_study look_up_footage
         list_templates add_template
     """,

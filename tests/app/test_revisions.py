@@ -32,6 +32,7 @@ NAME_NO_REVISION = {
         cancel_amendment
     """,
     "it names the fingerprint of what was read": "sign_report",
+    "it names a revision for each video": "release_videos",
     "it stores nothing": """
         preview_import preview_moves preview_model look_up_names look_up_footage
         preview_predictions

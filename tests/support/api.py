@@ -72,6 +72,7 @@ class Api:
     def new_project(self, kind, members=(), **settings):
         if kind == "surgical":
             settings.setdefault("phases", self.get("/phase-presets/cholec80"))
+        settings.setdefault("holds_new_footage", False)
         member_ids = [member.user["id"] for member in members]
         project = {"name": f"Project {next(_numbers)}", "kind": kind, "member_ids": member_ids}
         return self.post("/projects", project | settings)

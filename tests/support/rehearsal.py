@@ -88,6 +88,7 @@ class Rehearsal:
         self._consult(admin, physician)
         self._discuss(admin, surgeon)
         self._rate(admin, team, run_jobs)
+        self._hold(admin, team, run_jobs, study_path)
         self._make_credentials(admin)
 
     def _label(self, admin, surgeon, run_jobs):
@@ -184,6 +185,13 @@ class Rehearsal:
         adjudicator.post(f"/videos/{video['id']}/settlements", {"key": key, "stretches": []})
         self.rated, self.ids["rating_id"] = (project, video), unfinished["id"]
 
+    def _hold(self, admin, team, run_jobs, study_path):
+        project = admin.new_project("capsule", team, holds_new_footage=True)
+        self.held = project, self.people["physician"].add_video(project, study_path)
+        run_jobs()
+        sheet = admin.get(f"/videos/{self.held[1]['id']}/contact-sheet")
+        self.checked = {"video_id": self.held[1]["id"], "revision": sheet["revision"]}
+
     def _discuss(self, admin, surgeon):
         path, example = f"/videos/{self.operation['id']}", {"phase_id": self.phase_ids[0]}
         thread = surgeon.post(f"{path}/threads", {"key": str(uuid4()), "frame": 3, "text": "Why?"})
@@ -210,6 +218,8 @@ class Rehearsal:
         project, video = (self.capsule, self.study) if capsule else (self.surgical, self.operation)
         if any(part in path for part in _ABOUT_RATERS):
             project, video = self.rated
+        if name in {"list_held_videos", "get_contact_sheet", "release_videos"}:
+            project, video = self.held
         ids = self.ids | {
             "project_id": project["id"],
             "video_id": video["id"],
@@ -291,6 +301,7 @@ class Rehearsal:
             "put_finding": frames | {"frame": 4, "type_id": self.ids["type_id"], "note": "Red"},
             "record_looking": reading
             | {"seen": [[0, 9]], "place": {"view": "grid", "frame": 0}, "seconds": 2},
+            "release_videos": {"checked": [self.checked | {"unscreened": True}]},
             "save_mapping": MAPPING | {"columns": ["at", "what"]},
             "save_mask": {"regions": [region], "blanks": [frames]},
             "set_landmarks": {"gastric": {"frame": 1, "time_s": 1}, "caecal": {"frame": 9}},

@@ -130,6 +130,7 @@ def _details(path: Path, sample: _Sample) -> VideoDetails:
         recorded_on=now().date() - timedelta(days=len(_SAMPLES) - sample.number),
         device="Generated",
         split=sample.split,
+        release=True,
     )
 
 

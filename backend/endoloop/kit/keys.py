@@ -84,6 +84,11 @@ def descriptors(video_id: int, encoder_version: str) -> str:
     return f"{all_descriptors(video_id)}/{encoder_version}.npy"
 
 
+def screening(video_id: int) -> str:
+    """What screening measured. A mask leaves it, so that corrections can be learned from."""
+    return f"{video(video_id)}/screening.npz"
+
+
 def exports(video_id: int) -> str:
     return f"{video(video_id)}/exports"
 

@@ -11,10 +11,7 @@ import numpy as np
 from endoloop.media.frames import Frame, Pixels
 from endoloop.media.pictures import Picture, Size
 from endoloop.media.redrawn import RedrawnPixels
-from endoloop.methods.ranges import Range
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, as shares of the shown picture's width and height."""
+from endoloop.methods.ranges import Box, Range
 
 
 @dataclass(frozen=True)

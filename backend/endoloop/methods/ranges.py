@@ -1,4 +1,4 @@
-"""Sets of frames, as half-open ranges."""
+"""Sets of frames, as half-open ranges, and parts of a picture."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Range = tuple[int, int]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the shown picture's width and height."""
 
 
 def ranges_where(mask: NDArray[np.bool_]) -> list[Range]:

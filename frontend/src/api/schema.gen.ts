@@ -369,7 +369,7 @@ export interface paths {
         put?: never;
         /**
          * Retry Video
-         * @description Repeat the step that failed or was cancelled. A video that is held is kept.
+         * @description Repeat the step that failed or was cancelled. A duplicate or a damaged video is kept.
          */
         post: operations["retry_video"];
         delete?: never;
@@ -2582,9 +2582,68 @@ export interface paths {
         /**
          * Save Mask
          * @description Replace the mask. No picture is served until the video's job has made them all again.
+         *
+         *     For a video that is held for release, this is the mask that releasing will apply.
          */
         put: operations["save_mask"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/held-videos": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Held Videos
+         * @description Those that wait for a release which the caller can give.
+         */
+        get: operations["list_held_videos"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/videos/{video_id}/contact-sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Contact Sheet */
+        get: operations["get_contact_sheet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/releases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Release Videos
+         * @description Show them to the project's members, once their masks have been applied.
+         */
+        post: operations["release_videos"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3215,7 +3274,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "processing" | "ready" | "failed";
+            state: "processing" | "ready" | "failed" | "held";
             job: components["schemas"]["Job"];
             /**
              * Source Names
@@ -3224,12 +3283,18 @@ export interface components {
             source_names: string[];
             /**
              * Held For
-             * @description The job's failure says what and where.
+             * @description The job's failure explains any but `release`.
              */
-            held_for: ("duplicate" | "damage") | null;
+            held_for: ("duplicate" | "damage" | "release") | null;
+            /**
+             * Awaits Release
+             * @description It is held for that, or will be once it is decoded.
+             */
+            awaits_release: boolean;
+            added_by: components["schemas"]["Person"] | null;
             /**
              * Is Duplicate
-             * @description Whether it is held for that.
+             * @description Whether it is held as one.
              */
             is_duplicate: boolean;
             /**
@@ -3257,7 +3322,7 @@ export interface components {
             left_out: string[];
             /**
              * Has Pictures
-             * @description Not before it is decoded, nor while it is masked anew.
+             * @description Once it is decoded, released and masked.
              */
             has_pictures: boolean;
             /**
@@ -3277,6 +3342,22 @@ export interface components {
             created_at: string;
             /** Moves */
             moves: components["schemas"]["SplitMove"][];
+        };
+        /** CheckedVideo */
+        CheckedVideo: {
+            /** Video Id */
+            video_id: number;
+            /**
+             * Revision
+             * @description Of its mask, as it was seen.
+             */
+            revision: number;
+            /**
+             * Unscreened
+             * @description Even though nothing has been proposed for it.
+             * @default false
+             */
+            unscreened?: boolean;
         };
         /**
          * Clip
@@ -3423,6 +3504,54 @@ export interface components {
             predicted_phase_id: number;
             /** Samples */
             samples: number;
+        };
+        /**
+         * ContactSheet
+         * @description What to look at before a video is released. `GET …/mask` says what will be hidden.
+         */
+        ContactSheet: {
+            /**
+             * Is Screened
+             * @description If not, nothing has been proposed.
+             */
+            is_screened: boolean;
+            /**
+             * Revision
+             * @description Of the mask that releasing applies.
+             */
+            revision: number;
+            /**
+             * Blanks
+             * @description Of that mask.
+             */
+            blanks: components["schemas"]["Blank"][];
+            /**
+             * Regions
+             * @description Of that mask.
+             */
+            regions: components["schemas"]["MaskedRegion"][];
+            /**
+             * Proposed Regions
+             * @description Text burnt into the picture.
+             */
+            proposed_regions: components["schemas"]["MaskedRegion"][];
+            /**
+             * Proposed
+             * @description Outside the body.
+             */
+            proposed: components["schemas"]["SheetTile"][];
+            /**
+             * Drawn
+             * @description Blanks that no other tile accounts for.
+             */
+            drawn: components["schemas"]["SheetTile"][];
+            /** Doubtful */
+            doubtful: components["schemas"]["SheetTile"][];
+            /**
+             * Overview
+             * @description Spread evenly over the rest.
+             */
+            overview: components["schemas"]["SheetTile"][];
         };
         /**
          * Coverage
@@ -4265,7 +4394,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen";
             /**
              * State
              * @enum {string}
@@ -5208,6 +5337,12 @@ export interface components {
              */
             shows_guess?: boolean;
             /**
+             * Holds New Footage
+             * @description Until it is released.
+             * @default true
+             */
+            holds_new_footage?: boolean;
+            /**
              * Adjudicator Ids
              * @default []
              */
@@ -5445,6 +5580,12 @@ export interface components {
              * @default false
              */
             allow_duplicate?: boolean;
+            /**
+             * Release
+             * @description It is anonymous already, so need not be held.
+             * @default false
+             */
+            release?: boolean;
             /**
              * Upload Ids
              * @description Several are joined, in this order.
@@ -5803,6 +5944,8 @@ export interface components {
             second_opinion_share: number;
             /** Shows Guess */
             shows_guess: boolean;
+            /** Holds New Footage */
+            holds_new_footage: boolean;
             /** Adjudicators */
             adjudicators: components["schemas"]["Person"][];
             /** Excluded Labellers */
@@ -5853,6 +5996,11 @@ export interface components {
              */
             shows_guess?: boolean | null;
             /**
+             * Holds New Footage
+             * @description What is held already stays held.
+             */
+            holds_new_footage?: boolean | null;
+            /**
              * Adjudicator Ids
              * @description Admins always may adjudicate.
              */
@@ -5884,7 +6032,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen";
             /**
              * State
              * @enum {string}
@@ -6207,6 +6355,23 @@ export interface components {
              * @description Otherwise it has only the same patient code.
              */
             same_footage: boolean;
+        };
+        /**
+         * Release
+         * @description All are released, or none. One that has been released already stays as it is.
+         */
+        Release: {
+            /**
+             * Checked
+             * @default []
+             */
+            checked?: components["schemas"]["CheckedVideo"][];
+            /**
+             * Anonymous Ids
+             * @description These get no mask, whatever was proposed.
+             * @default []
+             */
+            anonymous_ids?: number[];
         };
         /**
          * RemainingLesions
@@ -6813,6 +6978,25 @@ export interface components {
              * @default 0
              */
             seconds?: number;
+        };
+        /**
+         * SheetTile
+         * @description Frames that are blanked or shown together.
+         */
+        SheetTile: {
+            /** Start Frame */
+            start_frame: number;
+            /** End Frame */
+            end_frame: number;
+            /** Start S */
+            start_s: number;
+            /** End S */
+            end_s: number;
+            /**
+             * Samples
+             * @description Whose pictures stand for them.
+             */
+            samples: number[];
         };
         /** Signature */
         Signature: {
@@ -7569,7 +7753,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "processing" | "ready" | "failed";
+            state: "processing" | "ready" | "failed" | "held";
             job: components["schemas"]["Job"];
             /**
              * Source Names
@@ -7578,12 +7762,18 @@ export interface components {
             source_names: string[];
             /**
              * Held For
-             * @description The job's failure says what and where.
+             * @description The job's failure explains any but `release`.
              */
-            held_for: ("duplicate" | "damage") | null;
+            held_for: ("duplicate" | "damage" | "release") | null;
+            /**
+             * Awaits Release
+             * @description It is held for that, or will be once it is decoded.
+             */
+            awaits_release: boolean;
+            added_by: components["schemas"]["Person"] | null;
             /**
              * Is Duplicate
-             * @description Whether it is held for that.
+             * @description Whether it is held as one.
              */
             is_duplicate: boolean;
             /**
@@ -7611,7 +7801,7 @@ export interface components {
             left_out: string[];
             /**
              * Has Pictures
-             * @description Not before it is decoded, nor while it is masked anew.
+             * @description Once it is decoded, released and masked.
              */
             has_pictures: boolean;
             /**
@@ -13329,6 +13519,108 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VideoMask"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_held_videos: {
+        parameters: {
+            query?: {
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Video"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_contact_sheet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                video_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContactSheet"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    release_videos: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Release"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Video"][];
                 };
             };
             /** @description Client Error */

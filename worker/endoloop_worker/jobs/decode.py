@@ -64,10 +64,10 @@ def run(job: RunningJob) -> None:
             if video.is_being_masked:
                 jobs.finish(video.job, "done")
                 video.is_being_masked = False
-                video.job = jobs.enqueue(db, "encode", video.project_id, video.id)
+                holds.encode(db, video)
             else:
                 video.left_out = left_out
-                holds.admit_unless_damaged(db, video, index)
+                holds.admit_unless_held(db, video, index)
 
 
 def _is_held_as_duplicate(job: RunningJob, parts: list[Part]) -> bool:

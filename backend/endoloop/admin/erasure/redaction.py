@@ -21,7 +21,7 @@ def drop_drafts(db: Transaction, project: ProjectRow) -> None:
 def clear_failures(db: Transaction, video: VideoRow) -> None:
     failed = select(JobRow).filter_by(project_id=video.project_id, state="failed").order_by("id")
     for job in db.scalars(failed):
-        if job.kind in {"decode", "encode"}:
+        if job.kind in {"decode", "screen", "encode"}:
             is_about_it = job.subject_id == video.id
         else:
             is_about_it = _mentions(job.failure or "", video)

@@ -50,6 +50,7 @@ ACTIONS = {
     "change_video": Action("change", "changed the details of {}", "Changed a video’s details"),
     "retry_video": Action("change", "had {} processed again", "Retried a video"),
     "mask_video": Action("change", "saved the mask of {}", "Saved a mask", "masked"),
+    "release_video": Action("change", "released {}", "Released a video"),
     "erase_video": Action("change", "erased {}", "Erased a video", "erased"),
     "answer_clip": Action("change", "answered a clip of {}", "Answered a clip", "labelled"),
     "undo_answer": Action("change", "took back an answer on {}", "Took back an answer", "labelled"),

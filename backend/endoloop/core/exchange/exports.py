@@ -11,6 +11,7 @@ from endoloop.core.exchange.schemas import ExportFormat, Source
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow, TrackRow
+from endoloop.core.videos.files import require_released
 from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.room import named
@@ -56,6 +57,8 @@ def export(
     stem = only.name if only else project.name
     if to == "label-studio-config":
         return write_label_file(to, [], tracks, stem)
+    if only:
+        require_released(only)
     exports, rows = kind_of(project).exports, [only] if only else list_decoded(db, project)
     hidden = exports.hidden_from(db, by)
     withheld = [

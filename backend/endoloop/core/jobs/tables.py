@@ -7,7 +7,16 @@ from endoloop.core.projects.tables import ProjectRow
 from endoloop.kit.db import Base, Row, now, reference
 
 JobKind = Literal[
-    "decode", "encode", "round", "assist", "try_encoder", "pack", "export", "measure", "describe"
+    "decode",
+    "encode",
+    "round",
+    "assist",
+    "try_encoder",
+    "pack",
+    "export",
+    "measure",
+    "describe",
+    "screen",
 ]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 Queue = Literal["media", "model"]
@@ -15,6 +24,7 @@ Queue = Literal["media", "model"]
 QUEUES: tuple[Queue, ...] = ("media", "model")
 QUEUE_OF: dict[JobKind, Queue] = {
     "decode": "media",
+    "screen": "media",
     "export": "media",
     "describe": "media",
     "encode": "model",

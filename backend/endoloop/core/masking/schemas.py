@@ -1,9 +1,11 @@
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from endoloop.core.accounts.schemas import Person
 from endoloop.kit.web import Position, Schema
+from endoloop.methods.ranges import Box, Range
 
 MAX_REGIONS, MAX_BLANKS = 20, 500
 
@@ -18,6 +20,11 @@ class MaskedRegion(Schema):
     right: Share
     bottom: Share
 
+    @classmethod
+    def at(cls, box: Box) -> Self:
+        left, top, right, bottom = box
+        return cls(left=left, top=top, right=right, bottom=bottom)
+
     @model_validator(mode="after")
     def _has_an_area(self) -> Self:
         if self.left >= self.right or self.top >= self.bottom:
@@ -28,6 +35,10 @@ class MaskedRegion(Schema):
 class Blank(Schema):
     start_frame: Position
     end_frame: Position
+
+
+def blanks_of(ranges: Sequence[Range]) -> list[Blank]:
+    return [Blank(start_frame=start, end_frame=end) for start, end in ranges]
 
 
 class NewMask(Schema):

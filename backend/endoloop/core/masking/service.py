@@ -10,30 +10,31 @@ from sqlalchemy import delete, or_, select
 from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.tables import KEEP_FROM_ANY_VIDEO, UNFINISHED, JobRow
 from endoloop.core.kinds import kind_of
-from endoloop.core.masking.schemas import Blank, MaskedRegion, NewMask, VideoMask
+from endoloop.core.masking.schemas import MaskedRegion, NewMask, VideoMask, blanks_of
+from endoloop.core.release.tables import screening_of
 from endoloop.core.videos import files
 from endoloop.core.videos.service import check_ranges
 from endoloop.core.videos.tables import ChunkRow, VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
+from endoloop.kit.errors import ConflictError
 from endoloop.kit.revisions import Seen
 from endoloop.kit.storage import Storage
 from endoloop.media.ingest import INDEX, PLAYABLE
 from endoloop.media.masking import Mask
-from endoloop.methods.ranges import ranges_where
+from endoloop.methods.ranges import Range, ranges_where
 from endoloop.methods.segments import frames_in
 
 
 def describe(db: Transaction, video: VideoRow) -> VideoMask:
     casework = kind_of(video.project).footage.casework(db, video)
+    draft = screening_of(db, video) if video.is_held_for_release else None
+    mask = (draft or video).mask
     return VideoMask(
-        revision=video.mask_revision,
-        regions=[
-            MaskedRegion(left=left, top=top, right=right, bottom=bottom)
-            for left, top, right, bottom in video.mask.regions
-        ],
-        blanks=[Blank(start_frame=start, end_frame=end) for start, end in video.mask.blanks],
-        stops_round=any(job.kind == "round" for job in _jobs_reading(db, video)),
+        revision=draft.revision if draft else video.mask_revision,
+        regions=[*map(MaskedRegion.at, mask.regions)],
+        blanks=blanks_of(mask.blanks),
+        stops_round=not draft and any(job.kind == "round" for job in _jobs_reading(db, video)),
         reader=casework.reader,
         signed_versions=casework.signed_versions,
         withheld_versions=casework.withheld_versions,
@@ -42,6 +43,9 @@ def describe(db: Transaction, video: VideoRow) -> VideoMask:
 
 def save(db: Transaction, video: VideoRow, new: NewMask, seen: Seen) -> None:
     mask = _checked(video, new)
+    if video.is_held_for_release:
+        _save_draft(db, video, mask, seen)
+        return
     if mask == video.mask:
         return
     # Workers lock their job before its project, so the jobs come first. Others may start meanwhile.
@@ -51,12 +55,32 @@ def save(db: Transaction, video: VideoRow, new: NewMask, seen: Seen) -> None:
     _stop_jobs(db, video)
     seen.require(video.mask_revision, "this mask")
 
-    video.mask, video.is_being_masked = mask, True
+    video.mask = mask
     video.mask_revision += 1
+    apply_mask(db, video)
+
+
+def _save_draft(db: Transaction, video: VideoRow, mask: Mask, seen: Seen) -> None:
+    """Nothing has been made from its pictures yet, so they stay until it is released."""
+    db.lock(video)
+    if not video.is_held_for_release:
+        raise ConflictError(f"“{video.name}” has just been released, without this change.")
+    draft = screening_of(db, video)
+    with seen.changing(db, draft, "this mask", lambda: draft.mask):
+        draft.mask = mask
+
+
+def apply_mask(db: Transaction, video: VideoRow) -> None:
+    """The one that it has just been given."""
+    video.is_being_masked = True
     db.execute(delete(ChunkRow).where(ChunkRow.video_id == video.id))
     kind_of(video.project).footage.apply_mask(db, video)
     db.after_commit.append(partial(delete_derived_files, db.storage, video.id))
     video.job = jobs.enqueue(db, "decode", video.project_id, video.id)
+
+
+def merged(video: VideoRow, blanks: Sequence[Range]) -> list[Range]:
+    return ranges_where(frames_in(blanks, video.frames or 0))
 
 
 def delete_derived_files(storage: Storage, video_id: int) -> None:
@@ -76,7 +100,7 @@ def _checked(video: VideoRow, new: NewMask) -> Mask:
     check_ranges(video, blanks)
     return Mask(
         [(each.left, each.top, each.right, each.bottom) for each in new.regions],
-        ranges_where(frames_in(blanks, video.frames or 0)),
+        merged(video, blanks),
     )
 
 

@@ -98,6 +98,7 @@ class NewProject(Schema):
     opening_clips: OpeningClips = OPENING_CLIPS
     second_opinion_share: Share = 0.1
     shows_guess: bool = False
+    holds_new_footage: bool = Field(True, description="Until it is released.")
     adjudicator_ids: list[Id] = Field([])
     member_ids: list[Id] = Field([])
 
@@ -108,6 +109,7 @@ class ProjectChanges(Schema):
     opening_clips: OpeningClips | None = None
     second_opinion_share: Share | None = None
     shows_guess: bool | None = Field(None, description="The model's guess, before the answer.")
+    holds_new_footage: bool | None = Field(None, description="What is held already stays held.")
     adjudicator_ids: list[Id] | None = Field(None, description="Admins always may adjudicate.")
     excluded_labeller_ids: list[Id] | None = Field(None, description="Left out of training.")
     member_ids: list[Id] | None = None
@@ -123,6 +125,7 @@ class Project(Schema):
     opening_clips: int
     second_opinion_share: float
     shows_guess: bool
+    holds_new_footage: bool
     adjudicators: list[Person]
     excluded_labellers: list[Person]
     tracks: list[Track] = Field(description="None in a capsule project.")

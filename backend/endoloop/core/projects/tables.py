@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import JSON, Column, ForeignKey, Table
+from sqlalchemy import JSON, Column, ForeignKey, Table, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
@@ -39,6 +39,7 @@ class ProjectRow(RevisedRow):
     opening_clips: Mapped[int]
     second_opinion_share: Mapped[float]
     shows_guess: Mapped[bool] = mapped_column(default=False)
+    holds_new_footage: Mapped[bool] = mapped_column(server_default=false())
 
     members: Mapped[list[UserRow]] = _people("memberships")
     adjudicators: Mapped[list[UserRow]] = _people("adjudicators")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from endoloop.core.accounts.tables import UserRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.errors import ConflictError
@@ -23,9 +24,18 @@ def require_decoded(video: VideoRow) -> None:
         raise ConflictError(f"“{video.name}” has not been decoded yet.")
 
 
-def pictures_path(storage: Storage, video: VideoRow, name: str) -> Path:
-    """The one way to a file of pictures that may be shown."""
+def require_released(video: VideoRow) -> None:
+    if video.is_held_for_release:
+        raise ConflictError(f"“{video.name}” is waiting to be released.")
+
+
+def pictures_path(
+    storage: Storage, video: VideoRow, name: str, viewer: UserRow | None = None
+) -> Path:
+    """The one way to a file of pictures. One that is held is only for a `viewer` to release."""
     require_decoded(video)
+    if not (viewer and video.is_releasable_by(viewer)):
+        require_released(video)
     if video.is_being_masked:
         raise ConflictError(f"“{video.name}” cannot be shown until its new mask has been applied.")
     return storage.path(keys.media(video.id, name))

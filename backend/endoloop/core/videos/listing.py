@@ -17,7 +17,7 @@ Condition = ColumnElement[bool]
 def select_videos(project: ProjectRow, *conditions: Condition) -> Select[VideoRow]:
     """In the order in which they were added, with all that describing one needs."""
     videos = select(VideoRow).where(VideoRow.project_id == project.id, *conditions)
-    related = joinedload(VideoRow.job), joinedload(VideoRow.assignee)
+    related = map(joinedload, (VideoRow.job, VideoRow.assignee, VideoRow.added_by))
     return videos.options(*related).order_by(VideoRow.id)
 
 

@@ -8,7 +8,7 @@ from endoloop.core.accounts.recording import recorded
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.access import VisibleProject
 from endoloop.core.videos import files, local_files, service, uploads
-from endoloop.core.videos.access import VisibleVideo
+from endoloop.core.videos.access import ListedVideo
 from endoloop.core.videos.listing import AskedVideos, select_videos
 from endoloop.core.videos.schemas import (
     ChangedVideo,
@@ -30,7 +30,7 @@ from endoloop.media.sources.joining import Part
 router = APIRouter(tags=["videos"])
 
 
-def _caching(video: VisibleVideo, mask: Position | None = None) -> dict[str, str]:
+def _caching(video: ListedVideo, mask: Position | None = None) -> dict[str, str]:
     """The browser may keep what it preloads, but only for one session and under one mask."""
     if mask != video.mask_revision:
         return {"Cache-Control": "no-store"}
@@ -57,7 +57,7 @@ def add_video(project: VisibleProject, new_video: NewVideo, user: SignedIn, db: 
         require_role(user, "admin")
     sent = [uploads.finished_upload(db.storage, user, each) for each in new_video.upload_ids]
     parts = [Part(path, name or new_video.name) for path, name in sent]
-    video = service.add_video(db, project, new_video, parts)
+    video = service.add_video(db, project, new_video, parts, by=user)
     for part in parts:
         uploads.forget_upload(part.path)
     return Video.of(video)
@@ -75,13 +75,13 @@ def look_up_footage(
 
 
 @router.get("/videos/{video_id}", dependencies=[recorded("view_details")])
-def get_video(video: VisibleVideo) -> Video:
+def get_video(video: ListedVideo) -> Video:
     return Video.of(video)
 
 
 @router.patch("/videos/{video_id}", dependencies=[recorded("change_video")])
 def change_video(
-    video: VisibleVideo, changes: VideoChanges, seen: SeenRevision, _admin: Admin, db: Db
+    video: ListedVideo, changes: VideoChanges, seen: SeenRevision, _admin: Admin, db: Db
 ) -> ChangedVideo:
     moves = service.change_video(db, video, changes, seen)
     return ChangedVideo.of(video, moves=moves)
@@ -90,21 +90,21 @@ def change_video(
 @router.post("/videos/{video_id}/moves", dependencies=[recorded("view_details")])
 @only_reads
 def preview_moves(
-    video: VisibleVideo, changes: VideoChanges, _admin: Admin, db: Db
+    video: ListedVideo, changes: VideoChanges, _admin: Admin, db: Db
 ) -> list[SplitMove]:
     """What these changes would move. Nothing changes: the body keeps patient codes out of URLs."""
     return service.find_moves(db, video, changes)
 
 
 @router.post("/videos/{video_id}/retry", dependencies=[recorded("retry_video")])
-def retry_video(video: VisibleVideo, _admin: Admin, db: Db) -> Video:
-    """Repeat the step that failed or was cancelled. A video that is held is kept."""
+def retry_video(video: ListedVideo, _admin: Admin, db: Db) -> Video:
+    """Repeat the step that failed or was cancelled. A duplicate or a damaged video is kept."""
     service.retry(db, video)
     return Video.of(video)
 
 
 @router.get("/videos/{video_id}/frame-times", dependencies=[recorded("view_footage")])
-def get_frame_times(video: VisibleVideo, db: Db) -> FrameTimes:
+def get_frame_times(video: ListedVideo, db: Db) -> FrameTimes:
     index = files.frame_index(db.storage, video)
     return FrameTimes.of(video, times_s=index.times_s.tolist(), samples=index.samples.tolist())
 
@@ -114,11 +114,11 @@ def get_frame_times(video: VisibleVideo, db: Db) -> FrameTimes:
     response_class=FileResponse,
     dependencies=[recorded("view_footage")],
 )
-def get_playable_copy(video: VisibleVideo, caching: Caching, db: Db) -> FileResponse:
+def get_playable_copy(video: ListedVideo, caching: Caching, user: SignedIn, db: Db) -> FileResponse:
     """Of an operation. A capsule study has none: each of its frames is a still."""
     if not kind_of(video.project).is_played:
         raise NotFoundError(f"“{video.name}” is a capsule study, which is shown as stills.")
-    return FileResponse(files.pictures_path(db.storage, video, PLAYABLE), headers=caching)
+    return FileResponse(files.pictures_path(db.storage, video, PLAYABLE, user), headers=caching)
 
 
 @router.get(
@@ -126,9 +126,11 @@ def get_playable_copy(video: VisibleVideo, caching: Caching, db: Db) -> FileResp
     response_class=JpegResponse,
     dependencies=[recorded("view_footage")],
 )
-def get_still(video: VisibleVideo, sample: Position, caching: Caching, db: Db) -> JpegResponse:
+def get_still(
+    video: ListedVideo, sample: Position, caching: Caching, user: SignedIn, db: Db
+) -> JpegResponse:
     """The picture that the model saw. In a capsule study, every frame is a sample."""
-    return JpegResponse(_picture(db, video, STILLS, sample), headers=caching)
+    return JpegResponse(_picture(db, video, STILLS, sample, user), headers=caching)
 
 
 @router.get(
@@ -136,12 +138,14 @@ def get_still(video: VisibleVideo, sample: Position, caching: Caching, db: Db) -
     response_class=JpegResponse,
     dependencies=[recorded("view_thumbnails")],
 )
-def get_thumbnail(video: VisibleVideo, sample: Position, caching: Caching, db: Db) -> JpegResponse:
-    return JpegResponse(_picture(db, video, THUMBNAILS, sample), headers=caching)
+def get_thumbnail(
+    video: ListedVideo, sample: Position, caching: Caching, user: SignedIn, db: Db
+) -> JpegResponse:
+    return JpegResponse(_picture(db, video, THUMBNAILS, sample, user), headers=caching)
 
 
-def _picture(db: Db, video: VisibleVideo, pack_name: str, sample: int) -> bytes:
-    with Pack(files.pictures_path(db.storage, video, pack_name)) as pack:
+def _picture(db: Db, video: ListedVideo, pack_name: str, sample: int, user: SignedIn) -> bytes:
+    with Pack(files.pictures_path(db.storage, video, pack_name, user)) as pack:
         if sample >= len(pack):
             raise NotFoundError(f"“{video.name}” has only {len(pack)} samples.")
         return pack[sample]

@@ -22,6 +22,7 @@ class VideoDetails(Schema):
     device: Name | None = None
     split: Split | None = Field(None, description="By default the patient's, or one in five.")
     allow_duplicate: bool = Field(False, description="Even if the project has this footage.")
+    release: bool = Field(False, description="It is anonymous already, so need not be held.")
 
 
 class NewVideo(VideoDetails):
@@ -78,8 +79,10 @@ class Video(Schema):
     state: VideoState
     job: Job
     source_names: list[str] = Field(description="Its files, in the order in which they play.")
-    held_for: HoldReason | None = Field(description="The job's failure says what and where.")
-    is_duplicate: bool = Field(description="Whether it is held for that.")
+    held_for: HoldReason | None = Field(description="The job's failure explains any but `release`.")
+    awaits_release: bool = Field(description="It is held for that, or will be once it is decoded.")
+    added_by: Person | None
+    is_duplicate: bool = Field(description="Whether it is held as one.")
     frames: int | None = Field(description="Set once the video is decoded.")
     duration_s: float | None
     width: int | None
@@ -87,7 +90,7 @@ class Video(Schema):
     gaps: list[RecordingGap]
     lost_frames: int = Field(description="To damage, with nothing to tell when they were.")
     left_out: list[str] = Field(description="Pictures of its folder that are none of its frames.")
-    has_pictures: bool = Field(description="Not before it is decoded, nor while it is masked anew.")
+    has_pictures: bool = Field(description="Once it is decoded, released and masked.")
     mask_revision: int = Field(description="Pictures asked for with `?mask=` this may be cached.")
     revision: int = Field(description="Of what `PATCH` changes.")
     created_at: datetime

@@ -25,7 +25,8 @@ def list_videos(db: Transaction, project: ProjectRow, *conditions: Condition) ->
 
 
 def list_decoded(db: Transaction, project: ProjectRow, *conditions: Condition) -> list[VideoRow]:
-    return list_videos(db, project, VideoRow.frames.is_not(None), *conditions)
+    """Without those that wait to be released."""
+    return list_videos(db, project, VideoRow.is_admitted.expression, *conditions)
 
 
 def list_with_pictures(
@@ -36,15 +37,20 @@ def list_with_pictures(
 
 
 def add_video(
-    db: Transaction, project: ProjectRow, details: VideoDetails, parts: Sequence[Part]
+    db: Transaction,
+    project: ProjectRow,
+    details: VideoDetails,
+    parts: Sequence[Part],
+    by: UserRow | None = None,
 ) -> VideoRow:
     """Take over finished files on the storage's disk, and queue their decoding as one video."""
     if len({part.path for part in parts}) < len(parts):
         raise InputError("The same file is given twice.")
     db.lock(project)
     require_free_name(db, project, details.name)
-    fields = details.model_dump(include=VideoDetails.model_fields.keys() - {"split"})
+    fields = details.model_dump(include=VideoDetails.model_fields.keys() - {"split", "release"})
     video = VideoRow(project_id=project.id, source_names=[part.name for part in parts], **fields)
+    video.added_by, video.awaits_release = by, project.holds_new_footage and not details.release
     others = list_videos(db, project)
     video.split = (
         details.split
@@ -54,6 +60,8 @@ def add_video(
     db.insert(video)
     _make_moves(db, video, find_moves(db, video, VideoChanges(split=video.split)))
     audit.note(db, project_id=project.id, video_ids=[video.id])
+    if project.holds_new_footage and details.release:
+        audit.note_side_effect(db, "release_video", "as already anonymous", video.id)
     video.job = jobs.enqueue(db, "decode", project.id, video.id)
     for place, part in enumerate(parts):
         db.storage.put(keys.source(video.id, place), part.path)
@@ -123,7 +131,7 @@ def retry(db: Transaction, video: VideoRow) -> None:
     db.lock(video)
     if video.state != "failed":
         raise ConflictError(f"“{video.name}” has not failed.")
-    if video.held_for:
+    if video.held_for and not video.is_held_for_release:
         audit.note(db, detail=f"kept, though held for {video.held_for}")
         holds.keep(db, video)
     else:

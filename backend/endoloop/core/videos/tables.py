@@ -1,7 +1,8 @@
 from datetime import date
 from typing import Literal
 
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import JSON, ColumnElement, UniqueConstraint, false
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
@@ -10,12 +11,12 @@ from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.kit.db import Row, reference
 from endoloop.kit.revisions import RevisedRow
-from endoloop.media.masking import Box, Mask
-from endoloop.methods.ranges import Range
+from endoloop.media.masking import Mask
+from endoloop.methods.ranges import Box, Range
 
 Split = Literal["train", "validation", "test"]
-VideoState = Literal["processing", "ready", "failed"]
-HoldReason = Literal["duplicate", "damage"]
+VideoState = Literal["processing", "ready", "failed", "held"]
+HoldReason = Literal["duplicate", "damage", "release"]
 
 
 class Masked:
@@ -53,7 +54,10 @@ class VideoRow(Masked, RevisedRow):
     fingerprints: Mapped[list[str]] = mapped_column(JSON, default=list)
     allow_duplicate: Mapped[bool] = mapped_column(default=False)
     held_for: Mapped[HoldReason | None]
-    """Until an admin keeps or deletes it. Meanwhile it has no `frames`, so nothing uses it."""
+    """Only one that is held for release has `frames`, so that labels can be imported into it."""
+    awaits_release: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """From when it is added, and so through its decoding and any other hold."""
+    added_by_id: Mapped[int | None] = reference(UserRow)
     original_id: Mapped[int | None]
     """The other video that it is held back for. No foreign key: that one may be erased."""
     repeated_source: Mapped[str | None]
@@ -73,7 +77,8 @@ class VideoRow(Masked, RevisedRow):
     """From the saving of a mask until pictures with it are stored, even if their job fails."""
 
     project: Mapped[ProjectRow] = relationship()
-    assignee: Mapped[UserRow | None] = relationship()
+    assignee: Mapped[UserRow | None] = relationship(foreign_keys=assignee_id)
+    added_by: Mapped[UserRow | None] = relationship(foreign_keys=added_by_id)
     job: Mapped[JobRow] = relationship()
 
     @property
@@ -81,18 +86,37 @@ class VideoRow(Masked, RevisedRow):
         return self.held_for == "duplicate"
 
     @property
+    def is_held_for_release(self) -> bool:
+        return self.held_for == "release"
+
+    def is_releasable_by(self, user: UserRow) -> bool:
+        return user.role == "admin" or user.id == self.added_by_id
+
+    @hybrid_property
+    def is_admitted(self) -> bool:
+        """Decoded and not held. Queues, rounds, counts and exports know of no others."""
+        return self.frames is not None and self.held_for is None
+
+    @is_admitted.inplace.expression
+    @classmethod
+    def _is_admitted(cls) -> ColumnElement[bool]:
+        return cls.frames.is_not(None) & cls.held_for.is_(None)
+
+    @property
     def breaks(self) -> list[int]:
         return [int(gap["frame"]) for gap in self.gaps]
 
     @property
     def has_pictures(self) -> bool:
-        return self.frames is not None and not self.is_being_masked
+        return self.is_admitted and not self.is_being_masked
 
     @property
     def state(self) -> VideoState:
         if self.job.state in UNFINISHED:
             return "processing"
-        return "ready" if self.job.state == "done" else "failed"
+        if self.job.state != "done":
+            return "failed"
+        return "held" if self.is_held_for_release else "ready"
 
 
 class ChunkRow(Row):

@@ -43,7 +43,7 @@ _OPEN_ON_ANY_TRACK = (
     select(ClipRow)
     .join(VideoRow)
     .where(ClipRow.track_id.in_(_STANDING_TRACKS), ClipRow.state == "queued")
-    .where(VideoRow.split == "train", ~VideoRow.is_being_masked)
+    .where(VideoRow.split == "train", VideoRow.is_admitted, ~VideoRow.is_being_masked)
     .where(VideoRow.id.not_in(LOCKED_VIDEO_IDS), VideoRow.id.not_in(being_rated_by(_SURGEON)))
     .where(ClipRow.not_for_id.is_distinct_from(_SURGEON))
     .where(_IS_UNASSIGNED | VideoRow.assignee_id.not_in(_COLLEAGUES) | _IS_BLIND)

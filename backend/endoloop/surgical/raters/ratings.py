@@ -11,7 +11,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.core.videos.files import require_decoded
+from endoloop.core.videos.files import require_decoded, require_released
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
@@ -41,6 +41,7 @@ def assign(db: Transaction, project: ProjectRow, new: NewRatings) -> None:
             raise NotFoundError("This project has no such operation.")
         db.lock(video)
         require_decoded(video)
+        require_released(video)
         if new.is_qualification and not is_locked(db, video):
             raise ConflictError(f"“{video.name}” has no locked reference to qualify against.")
         had = {each.rater_id: each for each in db.scalars(RATINGS.where(VideoRow.id == video_id))}

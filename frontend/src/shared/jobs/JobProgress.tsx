@@ -8,6 +8,7 @@ import { useCancelJob } from "./api";
 
 const WAITING = {
   decode: "Waiting to be decoded",
+  screen: "Screening",
   encode: "Waiting to be encoded",
   round: "Waiting to start",
   try_encoder: "Waiting to be tried",
@@ -18,7 +19,7 @@ const WAITING = {
   assist: "Waiting to help with encoding",
 };
 
-const ADMINS_JOBS = ["decode", "encode", "assist", "try_encoder", "measure"];
+const ADMINS_JOBS = ["decode", "screen", "encode", "assist", "try_encoder", "measure"];
 
 /** A job that is queued or running. */
 export function JobProgress({ job }: { job: Schemas["Job"] }) {

@@ -4,7 +4,7 @@ import { JobProgress } from "@/shared/jobs/JobProgress";
 import { useIsAdmin } from "@/shared/session";
 import { useRetryVideo } from "./api";
 
-const HELD = { duplicate: "Duplicate", damage: "Held" };
+const HELD = { duplicate: "Duplicate", damage: "Held", release: "Not screened" };
 
 /** Why a video is not ready: its job's progress, or why it failed or is held. */
 export function NotReady({ video }: { video: Schemas["Video"] }) {

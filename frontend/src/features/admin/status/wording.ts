@@ -7,6 +7,7 @@ export const QUEUE_WORK: Record<Schemas["QueueStatus"]["name"], string> = {
 
 export const JOB_NAMES: Record<Schemas["Job"]["kind"], string> = {
   decode: "Decoding",
+  screen: "Screening",
   encode: "Encoding",
   round: "Round",
   try_encoder: "Trying an encoder",

@@ -1,0 +1,1 @@
+"""New footage is seen by nobody else until someone has looked at what to hide in it."""
