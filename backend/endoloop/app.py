@@ -6,7 +6,6 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import Field
 from sqlalchemy import select
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from endoloop.admin.audit_search import routes as audit
 from endoloop.admin.erasure import routes as erasure
@@ -21,6 +20,7 @@ from endoloop.capsule.reports import routes as reports
 from endoloop.capsule.similar import routes as similar
 from endoloop.capsule.templates import routes as templates
 from endoloop.core.accounts import routes as accounts
+from endoloop.core.accounts.access import require_caller
 from endoloop.core.datasets import routes as datasets
 from endoloop.core.exchange import routes as exchange
 from endoloop.core.jobs import routes as jobs
@@ -36,6 +36,7 @@ from endoloop.core.training.models import routes as models
 from endoloop.core.training.rounds import routes as rounds
 from endoloop.core.videos import routes as videos
 from endoloop.core.videos import tus
+from endoloop.kit.bodies import BodyLimits
 from endoloop.kit.browsers import BrowserGuard, page_response
 from endoloop.kit.bundled import FRONTEND
 from endoloop.kit.db import Installation
@@ -52,7 +53,8 @@ from endoloop.surgical.rounds import routes as ribbons
 from endoloop.surgical.tracks import routes as tracks
 
 API = "/api/v1"
-MAX_BODY_BYTES = 200_000_000
+_FAULTS_SHOWN = 10
+_FAULT_CHARACTERS = 500
 
 
 class Problem(Schema):
@@ -73,8 +75,7 @@ def create_app(installation: Installation) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.installation = installation
-    # FastAPI reads a whole body before it checks who sent it.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(BodyLimits, require_caller=require_caller)
     app.add_middleware(BrowserGuard)
     app.add_middleware(RequestMonitor, prefix=API)
     app.exception_handler(EndoloopError)(_refuse)
@@ -150,5 +151,10 @@ def _refuse(_request: Request, error: EndoloopError) -> JSONResponse:
 
 
 def _refuse_invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-    faults = (f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}" for fault in error.errors())
+    faults = [
+        f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}"[:_FAULT_CHARACTERS]
+        for fault in error.errors()[:_FAULTS_SHOWN]
+    ]
+    if (more := len(error.errors()) - len(faults)) > 0:
+        faults.append(f"and {more:,} more")
     return _refuse(request, InputError("; ".join(faults)))

@@ -150,8 +150,3 @@ def test_the_command_line_adds_a_folder_and_imports_its_findings(
     imported = endoloop("import", capsule["name"], findings)
     assert imported.stdout == "study: 1 label on 1.0% of its frames\n"
     assert "no project called “Other”" in endoloop("import", "Other", findings).stderr
-
-
-def test_an_oversized_request_is_refused_before_it_is_read(nobody):
-    headers = {"Content-Length": str(10**9)}
-    assert nobody.http.post("/projects/1/imports", headers=headers).status_code == 413

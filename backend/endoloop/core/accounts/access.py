@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security.utils import get_authorization_scheme_param
 
 from endoloop.core.accounts import service, tokens
 from endoloop.core.accounts.tables import Role, UserRow
@@ -19,8 +20,12 @@ SessionToken = Annotated[str | None, Depends(APIKeyCookie(name=SESSION_COOKIE, a
 async def _api_token(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> str | None:
+    return _if_ours(bearer.credentials) if bearer else None
+
+
+def _if_ours(token: str) -> str | None:
     # A single sign-on proxy may add a bearer token of its own to a browser's requests.
-    return bearer.credentials if bearer and bearer.credentials.startswith(tokens.PREFIX) else None
+    return token if token.startswith(tokens.PREFIX) else None
 
 
 ApiToken = Annotated[str | None, Depends(_api_token)]
@@ -36,6 +41,13 @@ def identify(request: Request, session: SessionToken, api_token: ApiToken, db: D
 
 
 SignedIn = Annotated[UserRow, Depends(identify)]
+
+
+def require_caller(request: Request) -> UserRow:
+    """In a transaction of its own, so that none stays open while a large body arrives."""
+    _scheme, credentials = get_authorization_scheme_param(request.headers.get("authorization"))
+    with installation_of(request).transaction(read_only=True) as db:
+        return identify(request, request.cookies.get(SESSION_COOKIE), _if_ours(credentials), db)
 
 
 async def _refuse_api_token(_user: SignedIn, api_token: ApiToken) -> None:
