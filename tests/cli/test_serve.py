@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from tests.support.api import wait_for
-from tests.support.servers import BACKENDS, free_port, running, running_site
+from tests.support.servers import BACKENDS, running, running_site
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -23,13 +23,3 @@ def test_work_waits_for_a_worker_and_ctrl_c_leaves_nothing(backend, tmp_path, pl
             worker.wait_until_gone()
             assert worker.process.returncode == 0
         assert admin.get("/workers/online") == {"media": 0, "model": 0}
-
-
-@pytest.mark.parametrize(("mode", "warns"), [(0o755, True), (0o750, False)])
-def test_a_data_folder_that_everyone_may_open_is_warned_of(tmp_path, mode, warns):
-    data_dir, log = tmp_path / "data", tmp_path / "log"
-    data_dir.mkdir()
-    data_dir.chmod(mode)
-    with running("serve", "--no-worker", "--port", free_port(), log=log, data_dir=data_dir) as api:
-        api.wait_for_output("Endoloop is at")
-    assert ("may open the data folder" in log.read_text()) == warns

@@ -22,6 +22,7 @@ from endoloop.cli.simulate.phases import simulate_phases
 from endoloop.cli.simulate.timelines import simulate_timelines
 from endoloop.cli.simulate.tools import simulate_tools
 from endoloop.kit.errors import EndoloopError
+from endoloop.kit.folders import writing_privately
 
 app = typer.Typer(
     help="A self-hosted annotation assistant for endoscopic video.",
@@ -50,7 +51,8 @@ app.command()(openapi)
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="endoloop")
+        with writing_privately():
+            app(arguments, prog_name="endoloop")
     except EndoloopError as error:
         sys.stderr.write(f"{error}\n")
         sys.exit(1)

@@ -11,9 +11,14 @@ import sqlalchemy as sa
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from endoloop.kit.errors import DatabaseUnavailableError, NotFoundError
+from endoloop.kit.folders import close_data_folder
 from endoloop.kit.settings import Settings
 from endoloop.kit.storage import Storage
 
+READING_TURNS, WRITING_TURNS = 12, 8
+"""How many requests may have a transaction at once. Apart, so that no reader waits for a lock."""
+_SPARE_CONNECTIONS = 10
+"""For downloads, the audit log's thread, and a request's second transaction."""
 _DISK_FULL_CODES = {"SQLITE_FULL", "53100"}
 
 logger = logging.getLogger(__name__)
@@ -114,7 +119,7 @@ class Installation:
     """The database and files that one set of settings names."""
 
     def __init__(self, settings: Settings) -> None:
-        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        close_data_folder(settings.data_dir)
         self.settings = settings
         self.storage = Storage(settings.data_dir, settings.reserve_bytes)
         self.engine = _connect(sa.make_url(settings.database))
@@ -162,6 +167,8 @@ class Installation:
 def _explaining_outages() -> Iterator[None]:
     try:
         yield
+    except sa.exc.TimeoutError as error:
+        raise DatabaseUnavailableError("The server is too busy. Try again in a moment.") from error
     except sa.exc.DBAPIError as error:
         if not (isinstance(error, sa.exc.OperationalError) or error.connection_invalidated):
             raise
@@ -178,9 +185,7 @@ def _explaining_outages() -> Iterator[None]:
 
 
 def _connect(url: sa.URL) -> sa.Engine:
-    # A request keeps its connection while it waits for a thread. With a capped pool, the threads
-    # could all be waiting for those connections.
-    pool = {"pool_size": 20, "max_overflow": -1}
+    pool = {"pool_size": READING_TURNS + WRITING_TURNS, "max_overflow": _SPARE_CONNECTIONS}
     if url.get_backend_name() != "sqlite":
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query}),

@@ -6,6 +6,12 @@ GPU_LOCKS = "gpu-locks"
 SCRATCH = "scratch"
 JOBS_SCRATCH = f"{SCRATCH}/jobs"
 UPLOADS = "uploads"
+DATABASE, BROKER = "endoloop.db", "broker.db"
+TOP_LEVEL = (
+    *(INSTALLATION_ID, DEMO_READY, GPU_LOCKS, SCRATCH, UPLOADS, "videos", "models", "projects"),
+    *(f"{DATABASE}*", f"{BROKER}*"),
+)
+"""Patterns for all that a data folder holds."""
 
 
 def job_scratch(job_id: int, attempt: int) -> str:

@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, PositiveFloat
+from pydantic import AfterValidator, Field, PositiveFloat
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from endoloop.kit import keys
+from endoloop.kit.folders import default_data_folder
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
@@ -32,7 +35,9 @@ def _url_of(*schemes: str) -> AfterValidator:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ENDOLOOP_", env_ignore_empty=True, frozen=True)
 
-    data_dir: Annotated[Path, AfterValidator(Path.resolve)] = Path("endoloop-data")
+    data_dir: Annotated[Path, AfterValidator(Path.resolve)] = Field(
+        default_factory=default_data_folder
+    )
     database_url: Annotated[str, _url_of("postgresql", "postgres", "sqlite")] | None = None
     broker_url: Annotated[str, _url_of("redis", "rediss")] | None = None
     encoder: str | None = None
@@ -47,9 +52,9 @@ class Settings(BaseSettings):
 
     @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.data_dir / 'endoloop.db'}"
+        return self.database_url or f"sqlite:///{self.data_dir / keys.DATABASE}"
 
     @property
     def broker(self) -> str:
         # A file of its own, so that polling for messages never holds up a surgeon's answer.
-        return self.broker_url or f"sqla+sqlite:///{self.data_dir / 'broker.db'}"
+        return self.broker_url or f"sqla+sqlite:///{self.data_dir / keys.BROKER}"

@@ -1,12 +1,14 @@
 """What every subject's routes and schemas share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Annotated, Self, TypeVar
 
+from anyio import Semaphore
+from anyio.lowlevel import RunVar
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from endoloop.kit.db import Installation, Transaction
+from endoloop.kit.db import READING_TURNS, WRITING_TURNS, Installation, Transaction
 
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 Position = Annotated[int, Field(ge=0, lt=2**31)]
@@ -52,8 +54,25 @@ def only_reads(endpoint: Endpoint) -> Endpoint:
     return endpoint
 
 
-def _transaction(request: Request) -> Iterator[Transaction]:
+_turns: RunVar[dict[bool, Semaphore]] = RunVar("turns")
+
+
+async def _turn(request: Request) -> AsyncIterator[bool]:
+    """Yields whether the request only reads.
+
+    A request keeps its connection while it waits for a thread. So it must not wait for the
+    connection in a thread, or all of them could be waiting for each other.
+    """
     read_only = request.method in {"GET", "HEAD"} or request.scope["endpoint"] in _reading_endpoints
+    if _turns.get(None) is None:
+        _turns.set({True: Semaphore(READING_TURNS), False: Semaphore(WRITING_TURNS)})
+    async with _turns.get()[read_only]:
+        yield read_only
+
+
+def _transaction(
+    request: Request, read_only: Annotated[bool, Depends(_turn, scope="function")]
+) -> Iterator[Transaction]:
     with installation_of(request).transaction(read_only=read_only) as db:
         yield db
 

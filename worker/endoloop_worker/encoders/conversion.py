@@ -16,6 +16,7 @@ import timm
 import torch
 from torch import nn
 
+from endoloop.kit.folders import cache_folder
 from endoloop.kit.storage import flush_to_disk
 from endoloop.media.pictures import Size
 
@@ -45,8 +46,7 @@ def converted(key: str, network: Callable[[], nn.Module], size: Size) -> Any:
     digest = hashlib.sha256(f"{key} {size} {timm.__version__} {openvino().__version__}".encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
-    home = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
-    entry = home / "endoloop/networks" / digest.hexdigest()[:32]
+    entry = cache_folder() / "networks" / digest.hexdigest()[:32]
     with suppress(OSError, RuntimeError):
         os.utime(entry)
         return openvino().Core().read_model(entry / _MODEL)

@@ -1,6 +1,5 @@
 """Sending footage with tus. An upload goes on where it stopped, in this run or in a later one."""
 
-import os
 from base64 import b64encode
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -14,6 +13,7 @@ from endoloop.cli.output import progress_bar
 from endoloop.core.videos.local_files import copy_footage, files_of
 from endoloop.core.videos.uploads import PIECE_TYPE
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.kit.folders import cache_folder
 
 # As in the browser: small enough for a reverse proxy's usual limit on a request's size.
 _PIECE_BYTES = 32 * 2**20
@@ -30,8 +30,7 @@ class Upload:
             (each.name, each.stat().st_size, each.stat().st_mtime_ns) for each in files_of(path)
         ]
         key = sha256(ascii([client.url, path.resolve(), states]).encode()).hexdigest()
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
-        self._note = cache / "endoloop/uploads" / key
+        self._note = cache_folder() / "uploads" / key
 
     def send(self) -> str:
         """Returns its id, once the server has all of it."""

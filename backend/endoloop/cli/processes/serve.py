@@ -23,6 +23,7 @@ def serve(
     with running_server(settings, host, port, with_workers=worker) as server:
         with server.installation.transaction() as db:
             invitation = invite_first_admin(db)
+        print(f"The data folder is {settings.data_dir}")
         print(f"Endoloop is at {server.url}", flush=True)
         if invitation:
             print(f"Create the admin with this one-time link: {server.url}{invitation}", flush=True)

@@ -1,9 +1,7 @@
 """Starting and stopping the API together with its workers."""
 
 import gc
-import logging
 import socket
-import stat
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -24,8 +22,6 @@ from endoloop.kit.migrate import open_installation
 from endoloop.kit.settings import Settings
 from endoloop_worker.runtime.worker import running_workers
 
-logger = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True)
 class Server:
@@ -45,11 +41,6 @@ def running_server(
     installation = open_installation(settings)
     introduce_server(installation)
     configure_logs(settings)  # Only now: an admin needs the whole of an error in starting.
-    if settings.data_dir.stat().st_mode & stat.S_IXOTH:  # It was made by hand, or is a mount.
-        logger.warning(
-            "Every user of this machine may open the data folder. Close it with `chmod o-rwx`",
-            extra={"folder": str(settings.data_dir)},
-        )
     # Not uvicorn's own logs: they quote paths, which may hold one-time links.
     config = uvicorn.Config(
         create_app(installation), log_config=None, access_log=False, timeout_graceful_shutdown=3

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from endoloop.kit.errors import InputError
+from endoloop.kit.folders import cache_folder
 
-DEFAULT_CACHE = Path("~/.cache/endoloop")
+DEFAULT_CACHE = cache_folder()
 
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Makes a run repeatable.")]
 ErrorRateOption = Annotated[
