@@ -17,7 +17,7 @@ FROM python:3.12-slim-trixie
 RUN useradd --uid 10001 --create-home endoloop \
     && install --directory --owner endoloop --group endoloop --mode 700 /data /weights
 COPY --from=build /opt/endoloop /opt/endoloop
-ENV PATH=/opt/endoloop/bin:$PATH ENDOLOOP_DATA_DIR=/data HF_HOME=/weights HF_HUB_DISABLE_TELEMETRY=1
+ENV PATH=/opt/endoloop/bin:$PATH ENDOLOOP_DATA_DIR=/data HF_HOME=/weights
 USER 10001
 WORKDIR /home/endoloop
 EXPOSE 8000

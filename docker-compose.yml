@@ -32,6 +32,9 @@ x-worker: &worker
   <<: *endoloop
   # Fine-tuning passes its batches through shared memory, of which Docker gives 64 MB.
   shm_size: 8gb
+  environment:
+    <<: *settings
+    ENDOLOOP_HF_TOKEN: ${ENDOLOOP_HF_TOKEN:-}
   stop_grace_period: 30s
   volumes:
     - ${DATA_FOLDER:-data}:/data

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -141,6 +142,28 @@ def running_site(backend, folder, *arguments, **settings):
             url, link = command.wait_for_output(r"(http://\S+)(/welcome/\S+)\n").groups()
             admin = client_of(url).accept(link, username="admin", name="Admin")
             yield Site(url, admin, settings, command)
+
+
+@contextmanager
+def listening(port, *command, **options):
+    """Another program, from when it accepts connections on loopback."""
+
+    def accepts():
+        assert process.poll() is None, command
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen(list(map(str, command)), **options) as process:
+        try:
+            wait_for(accepts)
+            yield
+        finally:
+            process.terminate()
+
+
+def program(name):
+    found = os.environ.get(f"ENDOLOOP_TEST_{name.upper()}") or shutil.which(name)
+    return found or pytest.skip(f"needs {name}")
 
 
 def free_port():

@@ -1,15 +1,35 @@
 """What this machine computes fastest on."""
 
+import logging
 import os
 import platform
+import warnings
+from functools import cache
 
 import torch
 
 from endoloop.kit.settings import Precision
 
+logger = logging.getLogger(__name__)
 
+
+@cache
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """PyTorch calls a GPU available even if it has no code for it, so a sum is tried."""
+    with warnings.catch_warnings(record=True, action="always") as complaints:
+        try:
+            if torch.cuda.is_available():
+                torch.ones(1, device="cuda").add(1).item()
+                return torch.device("cuda")
+            is_unusable = bool(complaints)  # Of a driver that is too old.
+        except (RuntimeError, torch.cuda.DeferredCudaCallError):
+            is_unusable = True
+    if is_unusable:
+        logger.warning(
+            "This build of PyTorch cannot run this machine's GPU, so the CPU is used. "
+            "Install a build that supports the GPU and its driver."
+        )
+    return torch.device("cpu")
 
 
 def native_precisions(device: torch.device) -> list[Precision]:

@@ -1,6 +1,7 @@
 """Finding an encoder's pretrained weights. Nothing here ever settles for random ones."""
 
 import json
+import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,8 +9,8 @@ from typing import Any
 
 import timm
 import torch
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import RemoteEntryNotFoundError, RepositoryNotFoundError
 from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from timm.models import save_for_hf
 
@@ -125,9 +126,18 @@ def _download(repository: str, file: str, revision: str | None = None) -> Path |
         # The cache comes first: behind a firewall that drops packets, asking the hub takes minutes.
         if (cached := try_to_load_from_cache(repository, file, revision=revision)) is not None:
             return Path(cached) if isinstance(cached, str) else None
-        return Path(hf_hub_download(repository, file, revision=revision))
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # For its downloader, which is not Python.
+        # Else it would send the token of whoever has signed in to the hub on this machine.
+        token = os.environ.get("ENDOLOOP_HF_TOKEN") or False
+        return Path(hf_hub_download(repository, file, revision=revision, token=token))
     except RemoteEntryNotFoundError:
         return None
+    except RepositoryNotFoundError as error:
+        raise InputError(
+            f"Hugging Face has no open repository {repository}. If it is private or gated, give "
+            "the workers a token in ENDOLOOP_HF_TOKEN."
+        ) from error
     except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
         files, kind = (f"{CONFIG} and {file}", "folder") if file == WEIGHTS else (file, "file")
         raise EndoloopError(

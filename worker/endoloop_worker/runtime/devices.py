@@ -9,6 +9,8 @@ import subprocess
 from multiprocessing.connection import Connection
 
 from endoloop.kit import keys
+from endoloop.kit.logs import configure_logs
+from endoloop.kit.settings import Settings
 from endoloop.kit.storage import Storage
 from endoloop_worker.runtime.processes import follow_parent
 
@@ -28,7 +30,7 @@ def take_gpu(storage: Storage) -> None:
         for gpu in gpus:
             # Unlike a UUID, a number means another GPU on each machine.
             name = f"{socket.gethostname()}-{gpu}" if gpu.isdigit() else gpu.replace("/", "-")
-            lock = os.open(folder / f"{name}.{sharers}", os.O_CREAT | os.O_RDWR, 0o666)
+            lock = os.open(folder / f"{name}.{sharers}", os.O_CREAT | os.O_RDWR, 0o600)
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -38,11 +40,11 @@ def take_gpu(storage: Storage) -> None:
                 return
 
 
-def device_name() -> str:
+def device_name(settings: Settings) -> str:
     """As a job's process sees it. Call once the supervisor exists."""
     processes = multiprocessing.get_context("forkserver")
     answer, sender = processes.Pipe(duplex=False)
-    process = processes.Process(target=_describe_device, args=(sender,))
+    process = processes.Process(target=_describe_device, args=(settings, sender))
     process.start()
     sender.close()
     name = answer.recv()
@@ -60,12 +62,13 @@ def _visible_gpus() -> list[str]:
     return listed.stdout.split()
 
 
-def _describe_device(sender: Connection) -> None:
+def _describe_device(settings: Settings, sender: Connection) -> None:
     import torch
 
     from endoloop_worker.encoders.hardware import best_device
 
     follow_parent()
+    configure_logs(settings)
     device = best_device()
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
     sender.send(name)

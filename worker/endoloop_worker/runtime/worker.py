@@ -1,5 +1,6 @@
 """One Celery worker process for each queue."""
 
+import logging
 import multiprocessing
 import signal
 from collections.abc import Iterable, Iterator
@@ -10,7 +11,7 @@ from multiprocessing.process import BaseProcess
 from celery.exceptions import WorkerShutdown
 
 from endoloop.core.jobs import presence
-from endoloop.core.jobs.broker import RUN_JOB, celery_app, tidy
+from endoloop.core.jobs.broker import RUN_JOB, celery_app, find_fault, tidy
 from endoloop.core.jobs.tables import Queue
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import DatabaseUnavailableError
@@ -21,11 +22,15 @@ from endoloop_worker.runtime.housekeeping import keep_house, repeat
 from endoloop_worker.runtime.processes import follow_parent
 from endoloop_worker.runtime.supervisor import Supervisor
 
+logger = logging.getLogger(__name__)
+
 
 @contextmanager
 def running_workers(settings: Settings, queues: Iterable[Queue]) -> Iterator[list[BaseProcess]]:
     # The embedded broker makes its tables on first use, which two processes cannot do at once.
     tidy(settings.broker)
+    if settings.broker_url and (fault := find_fault(settings.broker_url)):
+        logger.warning(fault)
     spawn = multiprocessing.get_context("spawn")
     workers: list[BaseProcess] = [
         spawn.Process(target=_serve_queue, args=(settings, queue)) for queue in queues
@@ -59,7 +64,7 @@ def _take_jobs(installation: Installation, name: str, queue: Queue) -> None:
     if queue == "model":
         take_gpu(installation.storage)
     supervisor = Supervisor(installation, queue)
-    device = device_name() if queue == "model" else "CPU"
+    device = device_name(installation.settings) if queue == "model" else "CPU"
     announce = partial(_announce, installation, name, queue, device)
     repeat(announce, presence.ANNOUNCE_EVERY.total_seconds())
     keep_house(installation)

@@ -14,7 +14,7 @@ from endoloop.admin.monitoring.schemas import (
     WorkerStatus,
 )
 from endoloop.core.jobs import presence
-from endoloop.core.jobs.broker import celery_app
+from endoloop.core.jobs.broker import find_fault
 from endoloop.core.jobs.tables import QUEUE_OF, QUEUES, JobRow, Queue
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.encoders.service import default_name
@@ -44,12 +44,7 @@ def describe(db: Transaction) -> Status:
 def describe_broker(settings: Settings) -> BrokerStatus:
     if settings.broker_url is None:
         return BrokerStatus(is_embedded=True, is_reachable=True)
-    try:
-        with celery_app(settings.broker).connection_for_write() as connection:
-            connection.ensure_connection(max_retries=0)
-    except Exception:  # Each kind of broker has errors of its own.
-        return BrokerStatus(is_embedded=False, is_reachable=False)
-    return BrokerStatus(is_embedded=False, is_reachable=True)
+    return BrokerStatus(is_embedded=False, is_reachable=not find_fault(settings.broker))
 
 
 def describe_disk(db: Transaction) -> DiskStatus:

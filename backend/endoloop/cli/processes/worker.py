@@ -58,13 +58,12 @@ def _work(installation: "Installation", queues: Sequence["Queue"]) -> None:
 
 
 def _require_online(installation: "Installation", queues: Sequence["Queue"]) -> None:
-    from endoloop.admin.monitoring.service import describe_broker
-    from endoloop.core.jobs import presence
+    from endoloop.core.jobs import broker, presence
 
     host = socket.gethostname()
     with installation.transaction(read_only=True) as db:
         served = {each.queue for each in presence.list_online(db) if each.host == host}
     if lacking := [queue for queue in queues if queue not in served]:
         raise EndoloopError(f"No worker on {host} serves the {lacking[0]} queue.")
-    if not describe_broker(installation.settings).is_reachable:
-        raise EndoloopError("The broker cannot be reached. Check ENDOLOOP_BROKER_URL.")
+    if fault := broker.find_fault(installation.settings.broker):
+        raise EndoloopError(fault)
