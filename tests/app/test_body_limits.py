@@ -42,7 +42,7 @@ def test_a_body_of_unstated_length_is_read_only_up_to_its_routes_limit(app, admi
     ("path", "media_type", "limit"),
     [
         ("/projects", "application/json", "20 MB"),
-        ("/projects/1/videos", "application/json", "200 kB"),
+        ("/videos/1/threads", "application/json", "200 kB"),
         ("/projects/1/imports", "multipart/form-data; boundary=b", "200 MB"),
     ],
 )
@@ -74,5 +74,6 @@ def test_many_faults_get_a_short_answer(nobody, admin):
     assert status == 422
     assert detail.endswith("and 991 more")
     assert len(detail) < 1000
-    too_many = admin.refusal("POST", "/projects", {"member_ids": [0] * 250_002})
-    assert too_many == (413, "A request may hold 250,000 values at most.")
+    for values in ([0] * 250_002, [[[[]]]] * 90_000):
+        too_many = admin.refusal("POST", "/projects", {"member_ids": values})
+        assert too_many == (413, "A request may hold 250,000 values at most.")

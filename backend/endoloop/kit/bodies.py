@@ -44,7 +44,7 @@ class _Body:
     ) -> None:
         self._request, self._receive, self._require_caller = request, receive, require_caller
         self._declared = int(request.headers.get("content-length", 0))
-        self._received = self._values = 0
+        self._received = self._commas = self._brackets = 0
         self._is_caller_known = False
 
     async def __call__(self) -> Message:
@@ -55,8 +55,9 @@ class _Body:
         self._received += len(piece)
         await self._admit(self._received, limit)
         if limit in _JSON_LIMITS:
-            self._values += piece.count(b",")
-            if self._values > _MAX_JSON_VALUES:
+            self._commas += piece.count(b",")
+            self._brackets += piece.count(b"[") + piece.count(b"{")
+            if max(self._commas, self._brackets) > _MAX_JSON_VALUES:
                 raise HTTPException(413, f"A request may hold {_MAX_JSON_VALUES:,} values at most.")
         return message
 
