@@ -293,7 +293,7 @@ def test_commands_are_recorded(
     monkeypatch.setenv("LOGNAME", "root")
     labels = tmp_path / "labels.csv"
     labels.write_text("video,start_s,end_s,phase\nplain,0,10,Preparation\n")
-    assert endoloop("add", surgical["name"], plain_video).status == 0
+    assert endoloop("add", surgical["name"], plain_video, "--keep-names").status == 0
     run_jobs()
     for arguments in (
         ("import", labels, "--dry-run"),

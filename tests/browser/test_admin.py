@@ -206,19 +206,32 @@ def test_a_corrupt_video_fails_alone_with_its_cause(site, open_as, operation, tm
     corrupt.write_bytes(operation.read_bytes()[:300])
     project = site.admin.new_project("surgical")
     page = open_project(open_as, site.admin, project)
+    lost = []
+
+    def lose_first_reply(route):
+        if route.request.method != "POST" or lost:
+            return route.continue_()
+        lost.append(route.fetch())
+        return route.abort()
+
+    page.route("**/videos", lose_first_reply)
     press(page, "Add operations")
     page.get_by_label("Files", exact=True).set_input_files([corrupt, operation])
-    press(page, "Use the names as patient codes")
+    page.get_by_label("Same patient as above").check()
     press(page, "Upload 2 operations")
-    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(page.get_by_role("alert")).to_have_count(2)
+    press(page, "Upload 2 operations")
+    expect(page.get_by_text("It was there already")).to_have_count(1)
+    press(page, "Done")
 
     failed, ready = site.admin.processed_videos(project)
-    assert (ready["name"], ready["state"], ready["frames"]) == ("video01", "ready", 40)
+    assert (ready["name"][:2], ready["state"], ready["frames"]) == ("V-", "ready", 40)
+    assert ready["patient_code"] == failed["patient_code"]
     assert "broken.mp4" in failed["job"]["failure"]
     expect(row_of(page, "broken")).to_contain_text(failed["job"]["failure"])
     expect(row_of(page, "video01")).to_contain_text("0% labelled")
 
-    press(page, "Actions for broken")
+    press(page, f"Actions for {failed['name']}")
     page.get_by_role("menuitem", name="Delete").click()
     press(page, "Delete for good")
     expect(row_of(page, "broken")).to_have_count(0)
@@ -250,16 +263,19 @@ def test_a_physician_adds_a_folder_of_frames(site, open_as, tmp_path):
     page = open_project(open_as, physician, project)
     press(page, "Add studies")
     page.get_by_label("Folder of frames").set_input_files(tmp_path / "study07")
-    page.get_by_label("Patient code").fill("007")
     page.get_by_label("Date").fill("2024-03-01")
     page.get_by_label("Device").fill("PillCam SB3")
     press(page, "Upload 1 study")
-    expect(page.get_by_role("dialog")).to_be_hidden()
+    added = page.get_by_role("dialog").get_by_role("row").filter(has_text="study07")
+    expect(added).to_contain_text("P-")
+    code = added.get_by_role("cell").last.inner_text()
+    press(page, "Done")
 
     [study] = site.admin.processed_videos(project)
     details = [study[field] for field in ("frames", "patient_code", "recorded_on", "device")]
-    assert details == [30, "007", "2024-03-01", "PillCam SB3"]
-    expect(row_of(page, "study07")).to_contain_text("No model yet")
+    assert details == [30, code, "2024-03-01", "PillCam SB3"]
+    expect(row_of(page, code)).to_contain_text("No model yet")
+    expect(page.get_by_text("study07")).to_have_count(0)
 
 
 def test_finding_types_are_added_changed_and_retired(site, open_as):

@@ -28,6 +28,7 @@ def test_parts_are_joined_in_the_chosen_order_and_then_masked(site, open_as, tmp
     press(page, "Join to the one above")
     expect(page.get_by_role("listitem")).to_contain_text(["1. case 9.mp4", "2. case 10.mp4"])
     press(page, "Play case 10.mp4 earlier")
+    page.get_by_role("textbox", name="Name").fill("case 9")
     page.get_by_label("Patient code").fill("P1")
     press(page, "Upload 1 operation")
     expect(page.get_by_role("dialog")).to_be_hidden()

@@ -74,4 +74,4 @@ def test_files_are_sent_side_by_side_and_added_in_order(site, open_as, tmp_path)
     held[0].continue_()
     expect(page.get_by_role("dialog")).to_be_hidden()
     added = site.admin.get(f"/projects/{project['id']}/videos")
-    assert [video["name"] for video in added] == [path.stem for path in paths]
+    assert [video["original_name"] for video in added] == [path.stem for path in paths]

@@ -1,5 +1,6 @@
 """`endoloop add`, on whole folders."""
 
+import re
 import shutil
 
 import pytest
@@ -28,7 +29,10 @@ def add(endoloop, installation, monkeypatch):
 def listed(admin, run_jobs):
     def by_name(project):
         run_jobs()
-        return {video["name"]: video for video in admin.get(f"/projects/{project['id']}/videos")}
+        return {
+            video["original_name"] or video["name"]: video
+            for video in admin.get(f"/projects/{project['id']}/videos")
+        }
 
     return by_name
 
@@ -64,7 +68,8 @@ def test_cholec80_with_no_worker_a_bad_video_and_a_second_run(
     broken.write_bytes(whole)
     second = add(surgical, tmp_path)
     assert second.status == 0, second.stderr
-    assert second.stdout.startswith("video01 is there already.\nAdded video02.\n")
+    given = r", as V-\d+ of patient P-\d+\.\n"
+    assert re.match(f"video01 is there already{given}Added video02{given}", second.stdout)
     assert len(admin.get(f"/projects/{surgical['id']}/imports")) == 3
     for each in listed(surgical).values():
         spans = admin.get(f"/videos/{each['id']}/timeline")["labels"]
@@ -91,8 +96,10 @@ def test_kvasir_capsule(add, admin, capsule, listed, tmp_path):
     shutil.make_archive(tmp_path / "labelled_videos", "zip", tmp_path / "labelled_videos")
     write_frames(tmp_path / "labelled_images/Ulcer", numbered_pictures(2))
     (tmp_path / "metadata.csv").write_text(KVASIR)
-    assert add(capsule, tmp_path, "--no-labels").stdout == "Added aa01.\nAdded bb02.\n"
-    assert list(listed(capsule)) == ["aa01", "bb02"]
+    assert (
+        add(capsule, tmp_path, "--no-labels", "--keep-names").stdout == "Added aa01.\nAdded bb02.\n"
+    )
+    assert [each["patient_code"] for each in listed(capsule).values()] == ["aa01", "bb02"]
 
     outcome = add(capsule, tmp_path)
     assert outcome.status == 0, outcome.stderr
@@ -136,11 +143,33 @@ def test_the_files_of_each_folder_are_joined(add, surgical, listed, tmp_path):
 
 
 def test_other_footage_of_a_taken_name_is_not_passed_over(add, surgical, listed, tmp_path):
-    assert add(surgical, video(tmp_path / "monday/video.mp4", 3)).status == 0
-    outcome = add(surgical, video(tmp_path / "tuesday/video.mp4", 4))
+    assert add(surgical, video(tmp_path / "monday/video.mp4", 3), "--keep-names").status == 0
+    outcome = add(surgical, video(tmp_path / "tuesday/video.mp4", 4), "--keep-names")
     assert outcome.status == 1
     assert "has other footage called “video”" in outcome.stderr
     assert listed(surgical)["video"]["frames"] == 3
+
+
+def test_namesakes_get_their_own_labels_and_a_patient_stays_together(
+    add, admin, surgical, listed, plain_video, tmp_path
+):
+    admin.add_video(surgical, plain_video)  # As an earlier release, or a browser, would have.
+    assert add(surgical, plain_video).stdout == "plain is there already.\n"
+    for day, frames in [("monday", 13), ("tuesday", 14)]:
+        video(tmp_path / day / "video.mp4", frames)
+        phase_file(tmp_path / day / "video-phase.txt", ("Preparation", frames))
+        add(surgical, tmp_path / day, "--no-labels")
+        listed(surgical)
+    for day in ("monday", "tuesday"):
+        assert add(surgical, tmp_path / day).status == 0
+    rows = admin.export_rows(surgical, "csv")
+    assert [row["end_frame"] for row in rows] == ["13", "14"]
+
+    video(tmp_path / "monday/an earlier one.mp4", 5)
+    add(surgical, tmp_path / "monday", "--same-patient", "--no-labels")
+    listed(surgical)
+    _, monday, tuesday, earlier = admin.get(f"/projects/{surgical['id']}/videos")
+    assert earlier["patient_code"] == monday["patient_code"] != tuesday["patient_code"]
 
 
 def test_links_out_of_a_folder_are_not_followed(add, capsule, listed, tmp_path):
@@ -170,7 +199,7 @@ def test_an_archives_export_and_frames_among_other_pictures(
         write_dicom(tmp_path / f"cd/stills/IM{number}", picture[None], InstanceNumber=number)
     write_frames(tmp_path / "P1/images", numbered_pictures(3), ["1.jpg", "2.jpg", "cover1.jpg"])
     write_frames(tmp_path / "P1/masks", numbered_pictures(2))
-    outcome = add(capsule, tmp_path)
+    outcome = add(capsule, tmp_path, "--keep-names")
     assert outcome.status == 0, outcome.stderr
     assert "Added P1.\n  Left out cover1.jpg.\n" in outcome.stdout
     assert f"Left out {tmp_path / 'P1/masks'}," in outcome.stdout
@@ -184,7 +213,7 @@ def test_an_archives_export_and_frames_among_other_pictures(
 def test_a_damaged_video_is_said_to_be_held_and_can_be_kept(add, surgical, listed, tmp_path):
     times_ms = [*range(0, 800, 40), *range(5000, 5800, 40)]
     path = write_video(tmp_path / "case.mkv", numbered_pictures(40), times_ms=times_ms)
-    assert "--wait" in add(surgical, path).stderr
+    assert "--wait" in add(surgical, path, "--keep-names").stderr
     assert listed(surgical)["case"]["held_for"] == "damage"
 
     again = add(surgical, path)

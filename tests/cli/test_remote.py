@@ -71,10 +71,10 @@ def test_commands_say_the_same_here_and_there(
     table.write_text("video,start_s,end_s,phase,track,track_kind\nfirst,0,1,Clip,Steps,exclusive\n")
     commands = [
         (1, "round"),
-        (1, "add", tmp_path / "set"),
-        (0, "add", tmp_path / "held", "--split", "validation"),
+        (1, "add", tmp_path / "set", "--keep-names"),
+        (0, "add", tmp_path / "held", "--split", "validation", "--keep-names"),
         (0, "add", tmp_path / "held"),
-        (1, "add", other),
+        (1, "add", other, "--keep-names"),
         (1, "import", table),
         (1, "import", table, "--video", "first=three"),
         (0, "import", table, "--video", "first=ONE", "--dry-run"),
@@ -139,7 +139,9 @@ def test_an_upload_outlasts_a_lost_reply_and_a_stopped_command(
     monkeypatch.setattr(uploads, "_PIECE_BYTES", 1000)
     stopped = endoloop("add", capsule["name"], tmp_path, "--url", url)
     assert (stopped.status, stopped.stderr) == (1, f"{url} cannot be reached: The line is down.\n")
-    assert endoloop("add", capsule["name"], tmp_path, "--url", url).stdout == "Added study.\n"
+    assert endoloop("add", capsule["name"], tmp_path, "--url", url).stdout.startswith(
+        "Added study, as V-"
+    )
     assert len(offsets) > 4
     assert offsets == list(range(0, 1000 * len(offsets), 1000))
     run_jobs()

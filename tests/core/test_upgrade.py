@@ -73,13 +73,17 @@ def test_phases_keep_their_colours_and_duplicates_their_originals(connection, in
     assert colours == [1, None, 0, None]
     held = connection.scalars(sa.text("SELECT held_for FROM videos ORDER BY id")).all()
     assert held == [None, None, *["duplicate"] * 3, None]
-    videos = "SELECT original_id, failure FROM videos JOIN jobs ON jobs.id = job_id ORDER BY job_id"
+    videos = (
+        "SELECT original_id, named_failure FROM videos JOIN jobs j ON j.id = job_id ORDER BY j.id"
+    )
     assert connection.execute(sa.text(videos)).all()[2:] == [
         (plain, "c.mp4 repeats footage of “a” (patient A)."),
         (renamed, "d.mp4 repeats footage of “new” (patient N)."),
         (None, "e.mp4 repeats footage of a video that has since been deleted or renamed."),
         (None, "kept.mp4 repeats footage of another video."),
     ]
+    told = connection.scalars(sa.text("SELECT failure FROM jobs"))
+    assert set(told) == {None, "An admin can see why."}
 
 
 def test_projects_and_models_keep_the_encoders_that_the_installation_had(connection, insert):

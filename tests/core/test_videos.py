@@ -148,5 +148,5 @@ def test_the_command_line_adds_a_folder_and_imports_its_findings(
     findings = tmp_path / "findings.csv"
     findings.write_text("study,start_frame,end_frame,finding\nstudy,3,5,ulcer\n")
     imported = endoloop("import", capsule["name"], findings)
-    assert imported.stdout == "study: 1 label on 1.0% of its frames\n"
+    assert imported.stdout == f"{video['name']}: 1 label on 1.0% of its frames\n"
     assert "no project called “Other”" in endoloop("import", "Other", findings).stderr

@@ -3,10 +3,12 @@
 So each route can be called by anyone, in any order, and always meets rows that exist.
 """
 
+import shutil
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from uuid import uuid4
+from zipfile import ZipFile
 
 import pytest
 from fastapi.routing import iter_route_contexts
@@ -19,6 +21,8 @@ from tests.support.servers import BACKENDS
 # In one process, so that requests are generated once for both databases.
 REHEARSALS = [pytest.param(name, marks=pytest.mark.xdist_group("rehearsal")) for name in BACKENDS]
 API = "/api/v1"
+PATIENT = "Mustermann"
+"""Whom files are called after."""
 MAPPING = {"name": "Ours", "columns": ["at", "doing"], "mapping": {"start": "at"}}
 ASSESSMENT = {
     "indication": "Anaemia",
@@ -76,8 +80,7 @@ class Rehearsal:
             "surgical", team, adjudicator_ids=[adjudicator.user["id"]], second_opinion_share=0
         )
         self.capsule = admin.new_project("capsule", team)
-        self.operation = admin.add_video(self.surgical, operation_path, name="operation")
-        self.study = admin.add_video(self.capsule, study_path)
+        self._add_footage(admin, physician, operation_path, study_path)
         run_jobs()
         self.ids, self.keys = {"version": 1, "file_format": "json", "sample": 0}, {}
         self._label(admin, surgeon, run_jobs)
@@ -91,11 +94,36 @@ class Rehearsal:
         self._hold(admin, team, run_jobs, study_path)
         self._make_credentials(admin)
 
+    def _add_footage(self, admin, physician, operation_path, study_path):
+        """Every file has the patient's name, and so have the pictures within."""
+        operation, study, broken, mixed, copy = (
+            study_path.with_name(f"{PATIENT} {each}")
+            for each in ("a.mp4", "b.zip", "c.mp4", "d.zip", "e.mp4")
+        )
+        shutil.copy(operation_path, operation)
+        shutil.copy(operation_path, copy)
+        shutil.copy(study_path, study)
+        broken.write_bytes(operation.read_bytes()[:300])
+        with ZipFile(study, "a") as archive, ZipFile(mixed, "w") as two_series:
+            picture = archive.read(archive.namelist()[-1])
+            archive.writestr(f"{PATIENT}.jpg", picture)
+            for path in ("a/1", "a/2", "b/1", "b/2"):
+                two_series.writestr(f"{PATIENT} {path}.jpg", picture)
+        unnamed = {"name": None, "patient_code": None, "allow_duplicate": False}
+        self.operation = admin.add_video(
+            self.surgical, operation, name="operation", patient_code=None
+        )
+        self.study = physician.add_video(self.capsule, study, **unnamed)
+        self.unusable = [
+            *(admin.add_video(self.surgical, each, **unnamed) for each in (broken, copy)),
+            physician.add_video(self.capsule, mixed, **unnamed),
+        ]
+
     def _label(self, admin, surgeon, run_jobs):
         self.phase_ids = [phase["id"] for phase in self.surgical["phases"]]
         clip = surgeon.lease(self.surgical)[0]
         self.keys["undo_answer"] = surgeon.answer(clip, None)["key"]
-        admin.import_phases(self.surgical, self.operation, [(0, 30, 0), (30, 60, 1)])
+        admin.import_phases(self.surgical, {"name": f"{PATIENT} a"}, [(0, 30, 0), (30, 60, 1)])
         started = admin.post(f"/projects/{self.surgical['id']}/rounds", {})
         run_jobs()
         self.keys["undo_edit"] = str(uuid4())

@@ -21,8 +21,17 @@ def add(
         typer.Argument(exists=True, help="Videos, DICOM files, zips of frames, or folders."),
     ],
     patient: Annotated[
-        str | None, typer.Option(help="Their patient code. Default: each one's own name.")
+        str | None, typer.Option(help="Their patient code. Default: a pseudonym for each.")
     ] = None,
+    same_patient: Annotated[
+        bool, typer.Option("--same-patient", help="They are one patient's, and share a code.")
+    ] = False,
+    keep_names: Annotated[
+        bool,
+        typer.Option(
+            "--keep-names", help="Files' names become names and patient codes, for all to see."
+        ),
+    ] = False,
     date: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"])] = None,
     device: str | None = None,
     split: Annotated[
@@ -62,26 +71,41 @@ def add(
         faults += found.faults
         for folder in found.left_out:
             print(f"Left out {folder}, whose name says that it holds no frames.")
-        video_ids = []
+        outlined = []
         for recording in found.recordings:
+            with _noting_fault(faults, recording.paths[0]):
+                parts = [*map(outline_of, recording.paths)]
+                outline = FootageOutline(name=recording.name, parts=parts, keeps_name=keep_names)
+                outlined.append((recording, outline))
+                if same_patient and not patient and (known := connection.find_added(outline)):
+                    patient = known.patient_code
+        ids_by_name = {}
+        for recording, outline in outlined:
             name, files = recording.name, recording.paths
             with _noting_fault(faults, files[0]):
                 details = VideoDetails(
-                    name=name,
-                    patient_code=patient or name,
+                    name=name if keep_names else None,
+                    patient_code=patient or (name if keep_names else None),
+                    original_name=name,
+                    key=outline.key,
                     recorded_on=date,
                     device=device,
                     split=split,
                 )
-                earlier = connection.find_added(
-                    FootageOutline(name=name, parts=[*map(outline_of, files)])
-                )
-                video_ids.append(earlier.id if earlier else connection.add_video(details, files))
-                print(f"{name} is there already." if earlier else f"Added {name}.", flush=True)
+                earlier = connection.find_added(outline)
+                video = earlier or connection.add_video(details, files)
+                ids_by_name[name.casefold()] = video.id
+                if same_patient and not patient:
+                    patient = video.patient_code
+                news = f"{name} is there already" if earlier else f"Added {name}"
+                if video.name.casefold() != name.casefold():
+                    news += f", as {video.name} of patient {video.patient_code}"
+                print(f"{news}.", flush=True)
                 for file in [] if earlier else files:
                     for pictures in left_out_of(file, str(file)):
                         print(f"  Left out {pictures}.", flush=True)
 
+        video_ids = set(ids_by_name.values())
         has_labels = bool(labels and found.label_files and video_ids)
         faults += see_decoded(
             connection, video_ids, wait=has_labels or wait, keep_damaged=keep_damaged
@@ -89,7 +113,7 @@ def add(
         if has_labels:
             for path in found.label_files:
                 with _noting_fault(faults, path):
-                    lines = import_for_new(connection, path, video_ids, complete=complete)
+                    lines = import_for_new(connection, path, ids_by_name, complete=complete)
                     print("\n".join(lines or [f"{path.name} has nothing new."]), flush=True)
 
 

@@ -1,6 +1,6 @@
 """The labels that came with a folder."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 
 from endoloop.cli.connection.opening import Connection
@@ -11,11 +11,12 @@ from endoloop.formats.cholec80.tools import TOOL_FILE_ENDING
 
 
 def import_for_new(
-    connection: Connection, path: Path, video_ids: Collection[int], *, complete: bool
+    connection: Connection, path: Path, ids_by_name: Mapping[str, int], *, complete: bool
 ) -> list[str]:
     """Only for those of the videos that no import has touched, not even one that was undone.
 
-    Tool files and the others do not stand in each other's way.
+    Tool files and the others do not stand in each other's way. `ids_by_name` has the folder's own
+    videos, in lower case: the project may have others whose files were called the same.
     """
     alike = (
         each
@@ -23,6 +24,7 @@ def import_for_new(
         if _is_of_tools(path.name) in map(_is_of_tools, each.file_names)
     )
     touched = {name for each in alike for name in each.video_names}
+    video_ids = set(ids_by_name.values())
     wanted = {
         video.id
         for video in connection.videos()
@@ -30,12 +32,18 @@ def import_for_new(
     }
     with connection.drafting([(path.name, read_label_bytes(path))]) as draft:
         shown = draft.preview(ImportChoices(complete=complete))
-        others = {match.name: None for match in shown.videos if match.video_id not in wanted}
+        meant = {x.name: ids_by_name.get(x.name.casefold(), x.video_id) for x in shown.videos}
+        videos = {name: each if each in wanted else None for name, each in meant.items()}
         is_unread = any(table.questions or table.faults for table in shown.tables)
-        if len(others) == len(shown.videos) and not is_unread:
+        if not (any(videos.values()) or is_unread):
             return []
-        choices = ImportChoices(videos=others, complete=complete)
-        effects = draft.preview(choices).effects if others else shown.effects
+        changed = {
+            x.name: videos[x.name]
+            for x in shown.videos
+            if not x.video_id or x.video_id != videos[x.name]
+        }
+        choices = ImportChoices(videos=changed, complete=complete)
+        effects = draft.preview(choices).effects if changed else shown.effects
         draft.apply(choices)
     return [*reading_lines(shown), *map(summary, effects)]
 

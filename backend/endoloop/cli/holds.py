@@ -45,7 +45,9 @@ def see_decoded(
         elif video.held_for:
             faults.append(f"{video.name} is held. {video.job.failure} {_WAYS_OUT[video.held_for]}")
         elif video.state == "failed":
-            faults.append(video.job.failure or f"{video.name}: was cancelled")
+            failure = video.job.failure or "was cancelled"
+            names_its_file = video.source_names and failure.startswith(tuple(video.source_names))
+            faults.append(failure if names_its_file else f"{video.name}: {failure}")
     if wait is None and any(video.state == "processing" for video in undecoded):
         print("No worker is online to check them for damage; --wait does.", file=sys.stderr)
     return faults

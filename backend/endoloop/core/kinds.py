@@ -58,6 +58,11 @@ class Training(Protocol):
 
     def has_seen(self, db: Transaction, model: "ModelRow", video: "VideoRow") -> bool: ...
 
+    def forget_models(
+        self, db: Transaction, project: ProjectRow, models: Sequence["ModelRow"]
+    ) -> list[str]:
+        """Before they are deleted: free all rows of them. Returns the keys of what they made."""
+
 
 class Imports(Protocol):
     def known_names(

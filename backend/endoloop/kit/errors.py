@@ -29,6 +29,19 @@ class InputError(EndoloopError):
     status = 422
 
 
+class FootageError(InputError):
+    """Footage cannot be read. Files are often called after patients, so the cause is kept apart."""
+
+    def __init__(self, name: str, cause: str, discreet_cause: str | None = None) -> None:
+        """`discreet_cause` stands in for a `cause` that may name the files within."""
+        super().__init__(name, cause, discreet_cause)
+        self._message, cause = f"{name}: {cause}", discreet_cause or cause
+        self.discreet = cause[:1].upper() + cause[1:] + ("" if cause.endswith("?") else ".")
+
+    def __str__(self) -> str:
+        return self._message
+
+
 class DatabaseUnavailableError(EndoloopError):
     """It is restarting, locked or full. The same may well succeed later."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import av
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress
 from endoloop.media.sources.decoding import open_video, video_stream
 from endoloop.media.sources.dicom.header import header_of
@@ -24,7 +24,7 @@ def fingerprint(path: Path, name: str, report: Progress) -> str | None:
             pieces = _pages(path, report) if has_pages(path, name) else _packets(path, name, report)
         for piece in pieces:
             digest.update(piece)
-    except (av.FFmpegError, InputError):
+    except (av.FFmpegError, FootageError):
         return None
     return digest.hexdigest()
 

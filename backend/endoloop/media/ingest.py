@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.accounting import IndexBuilder
 from endoloop.media.frames import RULES, TICK, Frame, seconds
@@ -88,9 +88,10 @@ def _as_indexed(frames: Generator[Frame], index: FrameIndex, name: str) -> Gener
             if count <= index.frames:
                 yield replace(frame, start=edges[count - 1], end=edges[count])
     if count != index.frames:
-        raise InputError(
-            f"{name}: its files no longer read as the {index.frames} frames that were labelled, "
-            f"but as {count}"
+        raise FootageError(
+            name,
+            f"its files no longer read as the {index.frames} frames that were labelled, "
+            f"but as {count}",
         )
 
 

@@ -1,6 +1,6 @@
 """The most that footage may be. Each is well above what a recorder or a capsule produces."""
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 
 MAX_BYTES = 200 * 10**9
 MAX_PIXELS, MAX_SIDE = 40 * 10**6, 16_384
@@ -18,14 +18,14 @@ TOO_MANY_PIXELS = (
 
 def require_bytes(size: int, name: str) -> None:
     if size > MAX_BYTES:
-        raise InputError(
-            f"{name}: it has {size / 1e9:,.1f} GB, and the limit is {MAX_BYTES // 10**9} GB"
+        raise FootageError(
+            name, f"it has {size / 1e9:,.1f} GB, and the limit is {MAX_BYTES // 10**9} GB"
         )
 
 
 def require_pixels(width: int, height: int, name: str) -> None:
     if has_too_many_pixels(width, height):
-        raise InputError(f"{name}: {TOO_MANY_PIXELS}")
+        raise FootageError(name, TOO_MANY_PIXELS)
 
 
 def has_too_many_pixels(width: int, height: int) -> bool:
@@ -34,14 +34,15 @@ def has_too_many_pixels(width: int, height: int) -> bool:
 
 def require_gap(seconds: float, name: str) -> None:
     if seconds > MAX_GAP_HOURS * 3600:
-        raise InputError(
-            f"{name}: its clock jumps by {seconds / 3600:.1f} hours, and the limit for a gap is "
-            f"{MAX_GAP_HOURS}. Does it hold two recordings?"
+        raise FootageError(
+            name,
+            f"its clock jumps by {seconds / 3600:.1f} hours, and the limit for a gap is "
+            f"{MAX_GAP_HOURS}. Does it hold two recordings?",
         )
 
 
 def require_length(frames: int, seconds: float, name: str) -> None:
     if frames > MAX_FRAMES:
-        raise InputError(f"{name}: the video has more than the limit of {MAX_FRAMES:,} frames")
+        raise FootageError(name, f"the video has more than the limit of {MAX_FRAMES:,} frames")
     if seconds > MAX_HOURS * 3600:
-        raise InputError(f"{name}: the video is longer than the limit of {MAX_HOURS} hours")
+        raise FootageError(name, f"the video is longer than the limit of {MAX_HOURS} hours")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.accounting import IndexBuilder
 from endoloop.media.sources.opening import left_out_of, read_frames
@@ -30,7 +30,9 @@ def probe(path: Path, report: Progress = ignore_progress) -> Probe:
         builder.add(frame)
     index = builder.finish()
     if index.lost_frames:  # No list of gaps would tell the truth.
-        raise InputError(f"{path}: {index.damage}. In a project, an admin can keep what is left")
+        raise FootageError(
+            str(path), f"{index.damage}. In a project, an admin can keep what is left"
+        )
     return Probe(
         index.frames,
         index.duration_s,

@@ -288,6 +288,8 @@ export interface paths {
         /**
          * Add Video
          * @description Add one video, from videos or zips of frames sent to `/api/v1/uploads` with tus.
+         *
+         *     A repeat is answered with the earlier video, and the status 200.
          */
         post: operations["add_video"];
         delete?: never;
@@ -330,6 +332,8 @@ export interface paths {
         /**
          * Delete Video
          * @description Erase the video with its files, features, labels and reports.
+         *
+         *     With `delete_models`, also the models that learned from it, and what they predicted.
          */
         delete: operations["delete_video"];
         options?: never;
@@ -3277,8 +3281,13 @@ export interface components {
             state: "processing" | "ready" | "failed" | "held";
             job: components["schemas"]["Job"];
             /**
+             * Original Name
+             * @description For admins only, if it was given a pseudonym.
+             */
+            original_name: string | null;
+            /**
              * Source Names
-             * @description Its files, in the order in which they play.
+             * @description For admins only: its files, in the order in which they play.
              */
             source_names: string[];
             /**
@@ -3821,9 +3830,19 @@ export interface components {
             snapshots: number;
             /**
              * Models
-             * @description Trained on it. They keep what they learned.
+             * @description Trained on it. `delete_models` deletes them.
              */
             models: components["schemas"]["TrainedModel"][];
+            /**
+             * Successors
+             * @description The versions of the models that then take over from the active ones.
+             */
+            successors: number[];
+            /**
+             * Calibrated Encoders
+             * @description Those that stay, but then lose an int8 calibration that may be made from it.
+             */
+            calibrated_encoders: string[];
             /**
              * Running Round
              * @description Its number. It repeats what used the video.
@@ -4070,6 +4089,12 @@ export interface components {
             name: string;
             /** Parts */
             parts: (components["schemas"]["FileOutline"] | components["schemas"]["FolderOutline"])[];
+            /**
+             * Keeps Name
+             * @description If not, other footage may have that name.
+             * @default true
+             */
+            keeps_name?: boolean;
         };
         /** FrameOpinion */
         FrameOpinion: {
@@ -5561,10 +5586,26 @@ export interface components {
         };
         /** NewVideo */
         NewVideo: {
-            /** Name */
-            name: string;
-            /** Patient Code */
-            patient_code: string;
+            /**
+             * Name
+             * @description By default a pseudonym.
+             */
+            name?: string | null;
+            /**
+             * Patient Code
+             * @description By default a new patient's pseudonym.
+             */
+            patient_code?: string | null;
+            /**
+             * Original Name
+             * @description What label files call it, if it has no `name`. By default its file's.
+             */
+            original_name?: string | null;
+            /**
+             * Key
+             * @description A repeat with the same key adds nothing. By default the first upload's id.
+             */
+            key?: string | null;
             /** Recorded On */
             recorded_on?: string | null;
             /** Device */
@@ -6818,6 +6859,7 @@ export interface components {
             created_at: string;
             started_by: components["schemas"]["Person"];
             job: components["schemas"]["Job"];
+            /** @description Null in a round that is done: an erasure deleted it. */
             model: components["schemas"]["Model"] | null;
             /**
              * Clips Queued
@@ -7756,8 +7798,13 @@ export interface components {
             state: "processing" | "ready" | "failed" | "held";
             job: components["schemas"]["Job"];
             /**
+             * Original Name
+             * @description For admins only, if it was given a pseudonym.
+             */
+            original_name: string | null;
+            /**
              * Source Names
-             * @description Its files, in the order in which they play.
+             * @description For admins only: its files, in the order in which they play.
              */
             source_names: string[];
             /**
@@ -8780,7 +8827,9 @@ export interface operations {
     };
     delete_video: {
         parameters: {
-            query?: never;
+            query?: {
+                delete_models?: boolean;
+            };
             header?: never;
             path: {
                 video_id: number;

@@ -74,7 +74,7 @@ export async function forgetUpload(uploadId: string): Promise<void> {
 }
 
 /** Recorders give different patients' files one name and size, so some content counts too. */
-async function recognise(file: Sendable): Promise<string> {
+export async function recognise(file: Sendable): Promise<string> {
   const start = Math.min(Math.floor(file.size / 2), 2 ** 22);
   const sample = await file.slice(start, Math.min(start + 32, file.size));
   return [

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 from endoloop.core.jobs.tables import JobRow
 from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.videos import chunks
-from endoloop.core.videos.tables import ChunkRow
+from endoloop.core.videos.tables import ChunkRow, VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, InputError
@@ -42,7 +42,8 @@ class Encoding:
         if self._encoder is None:
             with _naming_it(self._job, self.row):
                 self._encoder = Encoder(self.spec, self.calibration)
-        # Float32 stands in for the int8 of release 0.1.0, whose versions nothing can make again.
+        # Float32 stands in for an int8 that nothing can make again: that of release 0.1.0, or one
+        # whose calibration was erased.
         stands_in = not self.version.endswith(self.spec.precision)
         if self._encoder.version != self.version and not stands_in:
             raise ConflictError(
@@ -59,7 +60,7 @@ def settle(
     """At its first use, fix what was left open, and calibrate it on the first of the videos.
 
     Of workers that race, the first to finish decides for all. The calibration holds only the
-    ranges of activations, so it stays when that video is masked or erased, as weights do.
+    ranges of activations, so it stays when that video is masked, as weights do.
     """
     if row.version:
         return Encoding(job, row)
@@ -76,12 +77,15 @@ def settle(
         db.lock(row := db.get_one(EncoderRow, row.id))
         if row.version:
             return Encoding(job, row)
-        if calibration:
-            with db.storage.writing(keys.calibration(row.project_id, row.id)) as path:
-                save_file(calibration, path)
-        row.spec = encoder.spec.model_dump(mode="json") | {"name": row.spec["name"]}
-        row.version = encoder.version
-    return Encoding(job, row, encoder)
+        if not calibration or db.get(VideoRow, video_id) is not None:
+            if calibration:
+                row.calibrated_on_id = video_id
+                with db.storage.writing(keys.calibration(row.project_id, row.id)) as path:
+                    save_file(calibration, path)
+            row.spec = encoder.spec.model_dump(mode="json") | {"name": row.spec["name"]}
+            row.version = encoder.version
+            return Encoding(job, row, encoder)
+    return settle(job, row, default, [each for each in video_ids if each != video_id])
 
 
 def asked_spec(job: RunningJob, row: EncoderRow, default: EncoderSpec) -> EncoderSpec:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from endoloop.core.jobs.leases import Lease, LeaseLostError
-from endoloop.core.jobs.tables import JobKind
+from endoloop.core.jobs.tables import QUEUE_OF, JobKind
 from endoloop.kit.db import Installation
-from endoloop.kit.errors import DatabaseUnavailableError, EndoloopError
+from endoloop.kit.errors import DatabaseUnavailableError, EndoloopError, FootageError
 from endoloop.kit.identity import keep_servers_reserve
 from endoloop.kit.logs import logged_process
 from endoloop.kit.settings import Settings
@@ -49,13 +49,19 @@ def perform(installation: Installation, lease: Lease) -> None:
         except (LeaseLostError, DatabaseUnavailableError):
             raise  # No fault of the job's: it is someone else's now, or will start again.
         except Exception as error:
-            job.fail(_reason(error))
+            job.fail(*_reasons(error, lease.kind))
             # Only now: a job that has lost its lease may trip over its own deleted files.
             if not isinstance(error, EndoloopError):
                 logger.exception("Job %d failed unexpectedly", job.id)
 
 
-def _reason(error: Exception) -> str:
+def _reasons(error: Exception, kind: JobKind) -> tuple[str, str | None]:
+    """What any member is told, and what admins are told instead."""
+    if isinstance(error, FootageError):
+        return error.discreet, str(error)
     if isinstance(error, EndoloopError):
-        return str(error)
-    return f"Unexpected {type(error).__name__}: {error}. The worker's log has the details."
+        return str(error), None
+    what, where = f"Unexpected {type(error).__name__}", "The worker's log has the details."
+    quoted = f"{what}: {error}. {where}"
+    # Only media jobs open the files that were added, whose names a library's error may quote.
+    return (f"{what}. {where}", quoted) if QUEUE_OF[kind] == "media" else (quoted, None)

@@ -60,9 +60,10 @@ class RunningJob:
                 if all(db.get(VideoRow, video_id) for video_id in video_ids):
                     raise
 
-    def fail(self, reason: str) -> None:
+    def fail(self, reason: str, reason_for_admins: str | None = None) -> None:
         with self.writing() as db:
-            finish(db.get_one(JobRow, self.id), "failed", reason)
+            finish(job := db.get_one(JobRow, self.id), "failed", reason)
+            job.named_failure = reason_for_admins
 
     def stage(self, name: str, start: float = 0, end: float = 1) -> Progress:
         """Begin a step that should take from `start` to `end` of the job's time."""

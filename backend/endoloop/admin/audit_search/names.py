@@ -17,6 +17,8 @@ class Names:
         videos = db.execute(select(VideoRow.id, VideoRow.name, VideoRow.patient_code)).all()
         self._videos = {video_id: name for video_id, name, _ in videos}
         self._patients = {video_id: code for video_id, _, code in videos}
+        originals = select(VideoRow.id, VideoRow.original_name)
+        self._originals = {video_id: name or "" for video_id, name in db.execute(originals)}
         people = db.execute(select(UserRow.id, UserRow.name, UserRow.username))
         self._people = {user_id: f"{name} {username}" for user_id, name, username in people}
 
@@ -44,7 +46,7 @@ class Names:
             for name, action in ACTIONS.items()
             if word.casefold() in f"{action.wording} {action.title}".casefold()
         ]
-        videos = having(self._videos) + having(self._patients)
+        videos = having(self._videos) + having(self._patients) + having(self._originals)
         if word.isascii() and word.isdigit() and len(word) < 10:
             videos.append(int(word))
         texts = (EntryRow.actor_name, EntryRow.account_name, EntryRow.address, EntryRow.detail)

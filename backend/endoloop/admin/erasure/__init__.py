@@ -1,1 +1,1 @@
-"""Deleting a video with every trace of it, and naming the models that learned from it."""
+"""Deleting a video with every trace of it, and perhaps the models that learned from it."""

@@ -9,6 +9,8 @@ from sqlalchemy import delete, func, select, update
 from endoloop.admin.erasure.tables import PendingErasureRow
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.masking.service import delete_derived_files
+from endoloop.core.training.encoders.tables import EncoderRow
+from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.kit import keys
 from endoloop.kit.db import Installation, Transaction, now
@@ -61,8 +63,9 @@ def _keys_of(db: Transaction, erasure: PendingErasureRow) -> list[str]:
             ]
         if erasure.video_id in row.tuned_on_video_ids and row.job.state not in UNFINISHED:
             strays.append(keys.checkpoint(row.project_id, row.number))
-            if not row.model:
-                strays.append(keys.tuned_encoder(row.project_id, row.number))
+            tuned = keys.tuned_encoder(row.project_id, row.number)
+            if not db.scalar(select(ModelRow.id).join(EncoderRow).filter_by(weights=tuned)):
+                strays.append(tuned)
     return strays
 
 

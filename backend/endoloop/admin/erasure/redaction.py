@@ -6,6 +6,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import selectinload
 
 from endoloop.core.exchange.tables import ImportRow
+from endoloop.core.jobs.service import failure_for_admins
 from endoloop.core.jobs.tables import JobRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import duplicates
@@ -24,9 +25,10 @@ def clear_failures(db: Transaction, video: VideoRow) -> None:
         if job.kind in {"decode", "screen", "encode"}:
             is_about_it = job.subject_id == video.id
         else:
-            is_about_it = _mentions(job.failure or "", video)
+            is_about_it = _mentions(failure_for_admins(job) or "", video)
         if is_about_it:
             job.failure = "Its reason was erased with the video that it named."
+            job.named_failure = None
     duplicates.restate_reasons(db, video, is_erased=True)
 
 
@@ -50,5 +52,6 @@ def clear_file_names(db: Transaction, video: VideoRow) -> None:
 
 def _mentions(text: str, video: VideoRow) -> bool:
     """As a whole, so that “video10” does not name “video1”."""
-    names = "|".join(map(re.escape, (video.name, video.patient_code)))
+    own = (video.name, video.patient_code, video.original_name, *video.source_names)
+    names = "|".join(map(re.escape, filter(None, own)))
     return bool(re.search(rf"(?<![^\W_])(?:{names})(?![^\W_])", text, re.IGNORECASE))

@@ -18,7 +18,12 @@ def preview_erasure(video: ListedVideo, _admin: Admin, db: Db) -> Erasure:
 
 
 @router.delete("/videos/{video_id}", dependencies=[recorded("erase_video")])
-def delete_video(video: ListedVideo, _admin: Admin, request: Request, db: Db) -> Erasure:
-    """Erase the video with its files, features, labels and reports."""
+def delete_video(
+    video: ListedVideo, _admin: Admin, request: Request, db: Db, delete_models: bool = False
+) -> Erasure:
+    """Erase the video with its files, features, labels and reports.
+
+    With `delete_models`, also the models that learned from it, and what they predicted.
+    """
     db.after_commit.append(lambda: try_to_finish_erasures(installation_of(request)))
-    return service.erase(db, video)
+    return service.erase(db, video, delete_models=delete_models)

@@ -22,6 +22,12 @@ class Erasure(Schema):
 
     signed_reports: int
     snapshots: int = Field(description="It leaves these, and their exports on the server.")
-    models: list[TrainedModel] = Field(description="Trained on it. They keep what they learned.")
+    models: list[TrainedModel] = Field(description="Trained on it. `delete_models` deletes them.")
+    successors: list[int] = Field(
+        description="The versions of the models that then take over from the active ones."
+    )
+    calibrated_encoders: list[str] = Field(
+        description="Those that stay, but then lose an int8 calibration that may be made from it."
+    )
     running_round: int | None = Field(description="Its number. It repeats what used the video.")
     related_videos: list[RelatedVideo] = Field(description="In any project. They stay.")

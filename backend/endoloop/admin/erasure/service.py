@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
-from endoloop.admin.erasure import redaction
+from endoloop.admin.erasure import models, redaction
 from endoloop.admin.erasure.copies import find_stray_copies
 from endoloop.admin.erasure.schemas import Erasure, RelatedVideo, TrainedModel
 from endoloop.admin.erasure.tables import PendingErasureRow
@@ -14,7 +14,6 @@ from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.kinds import kind_of
 from endoloop.core.training.models.service import is_active
-from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.service import list_rounds
 from endoloop.core.videos.duplicates import share_footage
 from endoloop.core.videos.tables import VideoRow
@@ -24,18 +23,30 @@ from endoloop.kit.errors import NotFoundError
 
 def describe(db: Transaction, video: VideoRow) -> Erasure:
     latest = list_rounds(db, video.project)[:1]
+    learned = models.Learned.of(db, video)
     return Erasure(
         signed_reports=len(kind_of(video.project).footage.casework(db, video).signed_versions),
         snapshots=count_holding(db, video),
-        models=_models_trained_on(db, video),
+        models=[
+            TrainedModel.of(
+                model,
+                active=is_active(db, model),
+                through_encoder_only=video.id not in model.training_video_ids,
+            )
+            for model in learned.models
+        ],
+        successors=[model.version for model in learned.successors],
+        calibrated_encoders=[encoder.label for encoder in learned.calibrated],
         running_round=next((row.number for row in latest if row.job.state in UNFINISHED), None),
         related_videos=_related_videos(db, video),
     )
 
 
-def erase(db: Transaction, video: VideoRow) -> Erasure:
+def erase(db: Transaction, video: VideoRow, *, delete_models: bool) -> Erasure:
     # The locks go in the order in which workers and imports take them.
     jobs.cancel(db, video.job)
+    if delete_models:
+        models.lock_jobs(db, video.project)
     db.lock(video.project)  # A round that is publishing either has the video or knows it is gone.
     redaction.drop_drafts(db, video.project)
     if not db.get(VideoRow, video.id, with_for_update=True, populate_existing=True):
@@ -43,9 +54,9 @@ def erase(db: Transaction, video: VideoRow) -> Erasure:
     jobs.cancel(db, video.job)  # The one before may have handed over meanwhile.
 
     erasure = describe(db, video)
-    audit.note(db, detail=_in_words(erasure.models))
+    audit.note(db, detail=_in_words(erasure.models, are_deleted=delete_models))
     running = select(JobRow.id).filter_by(project_id=video.project_id, state="running")
-    db.add(
+    pending = db.insert(
         PendingErasureRow(
             project_id=video.project_id,
             video_id=video.id,
@@ -58,21 +69,12 @@ def erase(db: Transaction, video: VideoRow) -> Erasure:
     )
     redaction.clear_failures(db, video)
     redaction.clear_file_names(db, video)
+    project, learned = video.project, models.Learned.of(db, video)
     db.delete(video)  # The database deletes every row that points to it.
+    if delete_models:
+        db.flush()
+        pending.stray_keys = [*pending.stray_keys, *models.delete(db, project, learned)]
     return erasure
-
-
-def _models_trained_on(db: Transaction, video: VideoRow) -> list[TrainedModel]:
-    models = select(ModelRow).filter_by(project_id=video.project_id).order_by(ModelRow.version)
-    return [
-        TrainedModel.of(
-            model,
-            active=is_active(db, model),
-            through_encoder_only=video.id not in model.training_video_ids,
-        )
-        for model in db.scalars(models)
-        if video.id in model.learned_video_ids
-    ]
 
 
 def _related_videos(db: Transaction, video: VideoRow) -> list[RelatedVideo]:
@@ -87,11 +89,11 @@ def _related_videos(db: Transaction, video: VideoRow) -> list[RelatedVideo]:
     return related
 
 
-def _in_words(models: list[TrainedModel]) -> str:
-    if not models:
+def _in_words(trained: list[TrainedModel], *, are_deleted: bool) -> str:
+    if not trained:
         return "no model was trained on it"
     names = [
         f"model {each.version}" + (" (through its encoder)" if each.through_encoder_only else "")
-        for each in models
+        for each in trained
     ]
-    return f"it was used to train {', '.join(names)}"
+    return f"it was used to train {', '.join(names)}" + ", deleted with it" * are_deleted

@@ -15,7 +15,7 @@ class PendingErasureRow(Row):
     project_id: Mapped[int] = reference(ProjectRow)
     video_id: Mapped[int]
     stray_keys: Mapped[list[str]] = mapped_column(JSON)
-    """Of its bytes outside its folder."""
+    """Of its bytes outside its folder, and of the models that go with it."""
     running_job_ids: Mapped[list[int]] = mapped_column(JSON)
     """They may have read it, and may still write what they made of it."""
     swept_at: Mapped[datetime | None]

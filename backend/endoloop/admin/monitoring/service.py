@@ -15,6 +15,7 @@ from endoloop.admin.monitoring.schemas import (
 )
 from endoloop.core.jobs import presence
 from endoloop.core.jobs.broker import find_fault
+from endoloop.core.jobs.service import failure_for_admins
 from endoloop.core.jobs.tables import QUEUE_OF, QUEUES, JobRow, Queue
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.encoders.service import default_name
@@ -37,7 +38,10 @@ def describe(db: Transaction) -> Status:
         disk=describe_disk(db),
         queues=[describe_queue(db, queue) for queue in QUEUES],
         workers=_describe_workers(db),
-        failures=[ProjectJob.of(job, project_name=name) for job, name in db.execute(failed)],
+        failures=[
+            ProjectJob.of(job, project_name=name, failure=failure_for_admins(job))
+            for job, name in db.execute(failed)
+        ],
     )
 
 

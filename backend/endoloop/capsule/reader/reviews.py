@@ -110,7 +110,8 @@ def get_reading(db: Transaction, video: VideoRow, reading_id: int) -> ReadingRow
 def record_looking(db: Transaction, review: ReviewRow, looking: Looking) -> None:
     video = review.video
     check_ranges(video, [*looking.seen, (looking.place.frame, looking.place.frame + 1)])
-    is_discarded = video.mask_revision and db.get(ReadingRow, looking.reading_id) is None
+    # A new mask, or the erasure of its model, may have taken the reading from under the reader.
+    is_discarded = db.get(ReadingRow, looking.reading_id) is None
     reading = None if is_discarded else get_reading(db, video, looking.reading_id)
     review.reading = review.reading or reading
     frames = video.frames or 0

@@ -1,19 +1,25 @@
 """What a capsule round would learn from. Mappings are by video id."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import select
 
 from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.core.projects.tables import TrackRow
+from endoloop.capsule.reader.reviews import find_review
+from endoloop.capsule.reader.tables import ReadingRow
+from endoloop.core.jobs import service as jobs
+from endoloop.core.projects.tables import ProjectRow, TrackRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN
-from endoloop.methods.segments import ABNORMAL, NORMAL
+from endoloop.methods.segments import ABNORMAL, NORMAL, Segmentation
 from endoloop.methods.verdicts import FrameLabels
 from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps
 
@@ -67,3 +73,32 @@ def finetuning_cost(
 
 def has_seen(db: Transaction, model: ModelRow, video: VideoRow) -> bool:
     return readings.reading_by(db, video, model) is not None
+
+
+def forget_models(db: Transaction, project: ProjectRow, models: Sequence[ModelRow]) -> list[str]:
+    theirs = select(ReadingRow).where(ReadingRow.model_id.in_([model.id for model in models]))
+    by_study = defaultdict(list)
+    for reading in db.scalars(theirs.order_by(ReadingRow.video_id, ReadingRow.id)):
+        by_study[reading.video].append(reading)
+    for video, own in by_study.items():
+        _forget_readings(db, video, own)
+    return [keys.reading(each.video_id, each.id) for own in by_study.values() for each in own]
+
+
+def _forget_readings(db: Transaction, video: VideoRow, own: list[ReadingRow]) -> None:
+    """A study that someone has begun stays readable. Any other can wait to be read again."""
+    db.lock(video)
+    review = find_review(db, video)
+    if review and review.reading in own:
+        StudyLabels(db, video).settle_signature()
+        review.reading = None
+        db.flush()  # Else it would go with its reading.
+    for reading in own:
+        db.delete(reading)
+    if readings.best_reading(db, video):
+        return
+    if review and (whole := [each for each in own if each.is_whole]):
+        cut = readings.load(db, whole[-1])
+        readings.save(db, video, None, Segmentation(cut.boundaries, cut.look_alikes))
+    elif video.has_pictures and video.state != "processing":
+        video.job = jobs.enqueue(db, "encode", video.project_id, video.id)

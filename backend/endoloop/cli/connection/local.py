@@ -16,6 +16,7 @@ from endoloop.core.exchange.mappings import list_mappings
 from endoloop.core.exchange.plan import Plan
 from endoloop.core.exchange.preview import preview
 from endoloop.core.exchange.schemas import Import, ImportChoices, ImportPreview, Source
+from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.presence import count_online
 from endoloop.core.jobs.schemas import Job
 from endoloop.core.jobs.tables import JobRow, Queue
@@ -29,7 +30,7 @@ from endoloop.core.training.rounds.schemas import NewRound, Round
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.local_files import add_local_file, find_added
 from endoloop.core.videos.schemas import FootageOutline, Video, VideoDetails
-from endoloop.core.videos.service import list_videos, retry
+from endoloop.core.videos.service import describe, list_videos, retry
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.writer import Export, FormatName
 from endoloop.kit.db import Installation, Transaction
@@ -58,19 +59,21 @@ class Local:
 
     def look_up(self, names: Names) -> Ids:
         with self.reading() as (db, project):
-            return look_up(db, project, names)
+            return look_up(db, project, names, for_admin=True)
 
     def videos(self) -> list[Video]:
         with self.reading() as (db, project):
-            return [Video.of(video) for video in list_videos(db, project)]
+            return [describe(video, to_admin=True) for video in list_videos(db, project)]
 
     def find_added(self, footage: FootageOutline) -> Video | None:
         with self.reading() as (db, project):
             video = find_added(db, project, footage)
-            return Video.of(video) if video else None
+            return describe(video, to_admin=True) if video else None
 
-    def add_video(self, details: VideoDetails, paths: Sequence[Path]) -> int:
-        return add_local_file(self.installation, self.project.name, details, *paths).id
+    def add_video(self, details: VideoDetails, paths: Sequence[Path]) -> Video:
+        added = add_local_file(self.installation, self.project.name, details, *paths)
+        with self.reading() as (db, _):
+            return describe(db.get_one(VideoRow, added.id), to_admin=True)
 
     def keep(self, video_id: int) -> None:
         with self.changing("retry_video") as (db, _):
@@ -111,7 +114,7 @@ class Local:
 
     def job(self, job_id: int) -> Job:
         with self.reading() as (db, _):
-            return Job.of(db.get_one(JobRow, job_id))
+            return jobs.describe(db.get_one(JobRow, job_id), to_admin=True)
 
     def has_worker(self, queue: Queue) -> bool:
         with self.reading() as (db, _):

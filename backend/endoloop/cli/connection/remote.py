@@ -45,15 +45,15 @@ class Remote:
         path, reply = f"{self.path}/footage-lookup", cast(type[Video | None], Video | None)
         return patiently(lambda: self.client.call("POST", path, reply, footage))
 
-    def add_video(self, details: VideoDetails, paths: Sequence[Path]) -> int:
+    def add_video(self, details: VideoDetails, paths: Sequence[Path]) -> Video:
         for path in paths:
             check_footage(path)
         uploads = [Upload(self.client, path) for path in paths]
         new = NewVideo(**details.model_dump(), upload_ids=[each.send() for each in uploads])
-        video = self.client.call("POST", f"{self.path}/videos", Video, new)
+        video = patiently(lambda: self.client.call("POST", f"{self.path}/videos", Video, new))
         for upload in uploads:
             upload.forget()
-        return video.id
+        return video
 
     def keep(self, video_id: int) -> None:
         self.client.send("POST", f"/videos/{video_id}/retry")

@@ -16,7 +16,7 @@ _ADMINS_JOBS = {"decode", "screen", "encode", "assist", "try_encoder", "measure"
 
 @router.get("/jobs/{job_id}")
 def get_job(job_id: Id, user: SignedIn, db: Db) -> Job:
-    return Job.of(get_visible(db, JobRow, job_id, user))
+    return service.describe(get_visible(db, JobRow, job_id, user), to_admin=user.role == "admin")
 
 
 @router.post("/jobs/{job_id}/cancellation", dependencies=[recorded("cancel_job")])

@@ -3,8 +3,17 @@
 from functools import partial
 
 from endoloop.core.jobs.broker import wake_worker
+from endoloop.core.jobs.schemas import Job
 from endoloop.core.jobs.tables import UNFINISHED, JobKind, JobRow, JobState
 from endoloop.kit.db import Transaction, now
+
+
+def failure_for_admins(job: JobRow) -> str | None:
+    return job.named_failure or job.failure
+
+
+def describe(job: JobRow, *, to_admin: bool) -> Job:
+    return Job.of(job, failure=failure_for_admins(job) if to_admin else job.failure)
 
 
 def enqueue(db: Transaction, kind: JobKind, project_id: int, subject_id: int) -> JobRow:

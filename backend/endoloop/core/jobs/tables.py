@@ -54,6 +54,9 @@ class JobRow(Row):
     progress: Mapped[float] = mapped_column(default=0)
     expected_end: Mapped[datetime | None]
     failure: Mapped[str | None]
+    """For any member of the project, so it names no file of a video."""
+    named_failure: Mapped[str | None]
+    """For admins, where they are told more."""
     attempts: Mapped[int] = mapped_column(default=0)
     """Also the lease: only the worker whose claim set this number may publish."""
     lost_attempts: Mapped[int] = mapped_column(default=0, server_default="0")

@@ -1,5 +1,6 @@
 from fastapi import APIRouter
 
+from endoloop.core.accounts.access import SignedIn
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.lookups import service
 from endoloop.core.lookups.schemas import Ids, Names
@@ -11,6 +12,6 @@ router = APIRouter(tags=["exchange"])
 
 @router.post("/projects/{project_id}/name-lookup", dependencies=[recorded("view_videos")])
 @only_reads
-def look_up_names(project: VisibleProject, names: Names, db: Db) -> Ids:
+def look_up_names(project: VisibleProject, names: Names, user: SignedIn, db: Db) -> Ids:
     """Refused if one is unknown. Nothing changes: the body keeps videos' names out of URLs."""
-    return service.look_up(db, project, names)
+    return service.look_up(db, project, names, for_admin=user.role == "admin")

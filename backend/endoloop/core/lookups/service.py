@@ -6,8 +6,8 @@ from endoloop.core.videos.service import list_videos
 from endoloop.kit.db import Transaction
 
 
-def look_up(db: Transaction, project: ProjectRow, names: Names) -> Ids:
-    finder = VideoFinder(list_videos(db, project))
+def look_up(db: Transaction, project: ProjectRow, names: Names, *, for_admin: bool) -> Ids:
+    finder = VideoFinder(list_videos(db, project), by_files=for_admin)
     target_called = kind_of(project).imports.target_called
     return Ids(
         videos={name: finder.called(name).id for name in names.videos},

@@ -17,12 +17,12 @@ def claim_footage(
     if video.allow_duplicate or not (repetition := _find_repetition(db, video, fingerprints)):
         return None
     video.repeated_source, video.original_id, original = repetition
-    return _reason(video, original)
+    return _explain(video, original)
 
 
 def allow(video: VideoRow) -> None:
     """Its failed job stays behind, where no erasure would look for the original's name."""
-    video.job.failure = _reason(video, "another video")
+    _explain(video, "another video")
     video.allow_duplicate = True
     video.original_id = video.repeated_source = None
 
@@ -31,7 +31,7 @@ def restate_reasons(db: Transaction, original: VideoRow, *, is_erased: bool = Fa
     """Of the videos held back for it, once its name or patient code no longer holds."""
     described = "a video that has since been deleted" if is_erased else _describe(original)
     for video in db.scalars(select(VideoRow).filter_by(original_id=original.id)):
-        video.job.failure = _reason(video, described)
+        _explain(video, described)
 
 
 def share_footage(one: VideoRow, other: VideoRow) -> bool:
@@ -39,8 +39,10 @@ def share_footage(one: VideoRow, other: VideoRow) -> bool:
     return is_held_back or not set(one.fingerprints).isdisjoint(other.fingerprints)
 
 
-def _reason(video: VideoRow, original: str) -> str:
-    return f"{video.repeated_source} repeats footage of {original}."
+def _explain(video: VideoRow, original: str) -> str:
+    video.job.named_failure = f"{video.repeated_source} repeats footage of {original}."
+    video.job.failure = reason = f"It repeats footage of {original}."
+    return reason
 
 
 def _describe(video: VideoRow) -> str:
@@ -59,9 +61,10 @@ def _find_repetition(
         if other.frames is not None or other.state == "processing" or other.held_for == "damage"
         for fingerprint in other.fingerprints
     }
-    for name, fingerprint in zip(video.source_names, fingerprints, strict=True):
+    parts = zip(video.source_names, fingerprints, strict=True)
+    for place, (name, fingerprint) in enumerate(parts, 1):
         if fingerprint in known:
             return name, *known[fingerprint]
         if fingerprint:
-            known[fingerprint] = None, f"{name}, an earlier part of this video"
+            known[fingerprint] = None, f"part {place}, an earlier part of this video"
     return None

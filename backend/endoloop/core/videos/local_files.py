@@ -77,16 +77,21 @@ def outline_of(path: Path) -> FileOutline | FolderOutline:
 
 
 def find_added(db: Transaction, project: ProjectRow, footage: FootageOutline) -> VideoRow | None:
-    """The video of that name, which has to be this footage as far as a quick look tells."""
-    name, videos = footage.name, service.list_videos(db, project)
-    video = next((each for each in videos if each.name.casefold() == name.casefold()), None)
-    if video is None:
-        return None
-    places = range(len(video.source_names))
-    copies = [db.storage.path(keys.source(video.id, place)) for place in places]
-    if len(copies) != len(footage.parts) or not all(map(_is_copy, copies, footage.parts)):
-        raise ConflictError(f"“{project.name}” has other footage called “{name}”.")
-    return video
+    """The video that is this footage under this name, as far as a quick look tells."""
+    if video := service.added_with(db, project, footage.key):
+        return video
+    # A browser or an earlier release may have added it. Of namesakes, only the last is opened.
+    name, videos = footage.name.casefold(), service.list_videos(db, project)
+    called = [each for each in videos if each.name.casefold() == name]
+    once_called = [each for each in videos if (each.original_name or "").casefold() == name]
+    for video in called + once_called[-1:]:
+        places = range(len(video.source_names))
+        copies = [db.storage.path(keys.source(video.id, place)) for place in places]
+        if len(copies) == len(footage.parts) and all(map(_is_copy, copies, footage.parts)):
+            return video
+    if called and footage.keeps_name:
+        raise ConflictError(f"“{project.name}” has other footage called “{footage.name}”.")
+    return None
 
 
 def _is_copy(copy: Path, outline: FileOutline | FolderOutline) -> bool:

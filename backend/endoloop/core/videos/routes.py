@@ -45,22 +45,36 @@ class JpegResponse(Response):
 
 
 @router.get("/projects/{project_id}/videos", dependencies=[recorded("view_videos")])
-def list_videos(project: VisibleProject, asked: AskedVideos, page: Paged, db: Db) -> list[Video]:
-    return [Video.of(video) for video in page.rows(db, select_videos(project, asked))]
+def list_videos(
+    project: VisibleProject, asked: AskedVideos, page: Paged, user: SignedIn, db: Db
+) -> list[Video]:
+    return [
+        service.describe(video, to_admin=user.role == "admin")
+        for video in page.rows(db, select_videos(project, asked))
+    ]
 
 
 @router.post("/projects/{project_id}/videos", status_code=201, dependencies=[recorded("add_video")])
-def add_video(project: VisibleProject, new_video: NewVideo, user: SignedIn, db: Db) -> Video:
-    """Add one video, from videos or zips of frames sent to `/api/v1/uploads` with tus."""
+def add_video(
+    project: VisibleProject, new_video: NewVideo, user: SignedIn, response: Response, db: Db
+) -> Video:
+    """Add one video, from videos or zips of frames sent to `/api/v1/uploads` with tus.
+
+    A repeat is answered with the earlier video, and the status 200.
+    """
     require_role(user, kind_of(project).adder)
     if new_video.split:
         require_role(user, "admin")
-    sent = [uploads.finished_upload(db.storage, user, each) for each in new_video.upload_ids]
-    parts = [Part(path, name or new_video.name) for path, name in sent]
+    new_video.key = new_video.key or new_video.upload_ids[0]
+    db.lock(project)
+    if service.added_with(db, project, new_video.key):
+        response.status_code, sent = 200, []
+    else:
+        sent = [uploads.finished_upload(db.storage, user, each) for each in new_video.upload_ids]
+    parts = [Part(path, name or new_video.name or "The file") for path, name in sent]
     video = service.add_video(db, project, new_video, parts, by=user)
-    for part in parts:
-        uploads.forget_upload(part.path)
-    return Video.of(video)
+    uploads.forget_uploads(db.storage, user, new_video.upload_ids)
+    return service.describe(video, to_admin=user.role == "admin")
 
 
 @router.post("/projects/{project_id}/footage-lookup", dependencies=[recorded("view_videos")])
@@ -71,12 +85,12 @@ def look_up_footage(
     """The video that it was added as, if any. Refused if other footage has its name."""
     require_role(user, kind_of(project).adder)
     video = local_files.find_added(db, project, footage)
-    return Video.of(video) if video else None
+    return service.describe(video, to_admin=user.role == "admin") if video else None
 
 
 @router.get("/videos/{video_id}", dependencies=[recorded("view_details")])
-def get_video(video: ListedVideo) -> Video:
-    return Video.of(video)
+def get_video(video: ListedVideo, user: SignedIn) -> Video:
+    return service.describe(video, to_admin=user.role == "admin")
 
 
 @router.patch("/videos/{video_id}", dependencies=[recorded("change_video")])
@@ -84,7 +98,7 @@ def change_video(
     video: ListedVideo, changes: VideoChanges, seen: SeenRevision, _admin: Admin, db: Db
 ) -> ChangedVideo:
     moves = service.change_video(db, video, changes, seen)
-    return ChangedVideo.of(video, moves=moves)
+    return ChangedVideo(**dict(service.describe(video, to_admin=True)), moves=moves)
 
 
 @router.post("/videos/{video_id}/moves", dependencies=[recorded("view_details")])
@@ -100,7 +114,7 @@ def preview_moves(
 def retry_video(video: ListedVideo, _admin: Admin, db: Db) -> Video:
     """Repeat the step that failed or was cancelled. A duplicate or a damaged video is kept."""
     service.retry(db, video)
-    return Video.of(video)
+    return service.describe(video, to_admin=True)
 
 
 @router.get("/videos/{video_id}/frame-times", dependencies=[recorded("view_footage")])

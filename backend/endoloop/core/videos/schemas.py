@@ -1,5 +1,7 @@
+import json
 from datetime import date, datetime
-from typing import Annotated
+from hashlib import sha256
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -16,8 +18,17 @@ UploadId = Annotated[
 
 
 class VideoDetails(Schema):
-    name: Name
-    patient_code: Name
+    name: Name | None = Field(None, description="By default a pseudonym.")
+    patient_code: Name | None = Field(None, description="By default a new patient's pseudonym.")
+    original_name: Name | None = Field(
+        None, description="What label files call it, if it has no `name`. By default its file's."
+    )
+    key: str | None = Field(
+        None,
+        min_length=1,
+        max_length=MAX_PARTS * 500,
+        description="A repeat with the same key adds nothing. By default the first upload's id.",
+    )
     recorded_on: date | None = None
     device: Name | None = None
     split: Split | None = Field(None, description="By default the patient's, or one in five.")
@@ -45,6 +56,15 @@ class FootageOutline(Schema):
 
     name: Name
     parts: list[FileOutline | FolderOutline] = Field(min_length=1, max_length=MAX_PARTS)
+    keeps_name: bool = Field(True, description="If not, other footage may have that name.")
+
+    @property
+    def key(self) -> str:
+        """To add it with. The name counts, since recorders' files can begin and end alike."""
+        parts = [part.model_dump() for part in self.parts]
+        return sha256(
+            json.dumps([self.name.casefold(), parts], sort_keys=True).encode()
+        ).hexdigest()
 
 
 class VideoChanges(Schema):
@@ -78,7 +98,10 @@ class Video(Schema):
     assignee: Person | None
     state: VideoState
     job: Job
-    source_names: list[str] = Field(description="Its files, in the order in which they play.")
+    original_name: str | None = Field(description="For admins only, if it was given a pseudonym.")
+    source_names: list[str] = Field(
+        description="For admins only: its files, in the order in which they play."
+    )
     held_for: HoldReason | None = Field(description="The job's failure explains any but `release`.")
     awaits_release: bool = Field(description="It is held for that, or will be once it is decoded.")
     added_by: Person | None
@@ -94,6 +117,13 @@ class Video(Schema):
     mask_revision: int = Field(description="Pictures asked for with `?mask=` this may be cached.")
     revision: int = Field(description="Of what `PATCH` changes.")
     created_at: datetime
+
+    @classmethod
+    def of(cls, row: Any, **computed: object) -> Self:
+        """Without the names of its files, unless they are given."""
+        left_out = ["An admin can see which."] if row.left_out else []
+        discreet = {"original_name": None, "source_names": [], "left_out": left_out}
+        return super().of(row, **discreet | computed)
 
 
 class SplitMove(Schema):

@@ -1,5 +1,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from hashlib import sha256
+from pathlib import PurePath
 
 from endoloop.core.accounts.recording import describe_changes
 from endoloop.core.accounts.service import get_user
@@ -10,6 +12,7 @@ from endoloop.core.kinds import kind_of
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import duplicates, holds, splits
 from endoloop.core.videos.listing import Condition, select_videos
+from endoloop.core.videos.pseudonyms import new_pseudonym
 from endoloop.core.videos.schemas import SplitMove, Video, VideoChanges, VideoDetails
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -36,6 +39,27 @@ def list_with_pictures(
     return [video for video in list_decoded(db, project, *conditions) if video.has_pictures]
 
 
+def describe(video: VideoRow, *, to_admin: bool) -> Video:
+    """Files are often called after patients, so only admins are shown their names."""
+    if not to_admin:
+        return Video.of(video)
+    return Video.of(
+        video,
+        original_name=video.original_name,
+        source_names=video.source_names,
+        left_out=video.left_out,
+        job=jobs.describe(video.job, to_admin=True),
+    )
+
+
+def added_with(db: Transaction, project: ProjectRow, key: str | None) -> VideoRow | None:
+    return db.scalar(select_videos(project, VideoRow.key_sha256 == _digest(key))) if key else None
+
+
+def _digest(key: str) -> str:
+    return sha256(key.encode(errors="replace")).hexdigest()
+
+
 def add_video(
     db: Transaction,
     project: ProjectRow,
@@ -43,13 +67,27 @@ def add_video(
     parts: Sequence[Part],
     by: UserRow | None = None,
 ) -> VideoRow:
-    """Take over finished files on the storage's disk, and queue their decoding as one video."""
+    """Take over finished files on the storage's disk, and queue their decoding as one video.
+
+    A repeat of `details.key` gets the earlier video, and needs no files.
+    """
     if len({part.path for part in parts}) < len(parts):
         raise InputError("The same file is given twice.")
     db.lock(project)
+    if earlier := added_with(db, project, details.key):
+        audit.note(db, project_id=project.id, video_ids=[earlier.id], detail="it was there already")
+        return earlier
     require_free_name(db, project, details.name)
-    fields = details.model_dump(include=VideoDetails.model_fields.keys() - {"split", "release"})
-    video = VideoRow(project_id=project.id, source_names=[part.name for part in parts], **fields)
+    original_name = details.original_name or PurePath(parts[0].name).stem
+    video = VideoRow(
+        project_id=project.id,
+        name=details.name or new_pseudonym(db, "V"),
+        patient_code=details.patient_code or new_pseudonym(db, "P"),
+        original_name=None if details.name else original_name,
+        source_names=[part.name for part in parts],
+        key_sha256=details.key and _digest(details.key),
+        **details.model_dump(include={"recorded_on", "device", "allow_duplicate"}),
+    )
     video.added_by, video.awaits_release = by, project.holds_new_footage and not details.release
     others = list_videos(db, project)
     video.split = (
@@ -138,9 +176,9 @@ def retry(db: Transaction, video: VideoRow) -> None:
         video.job = jobs.enqueue(db, video.job.kind, video.project_id, video.id)
 
 
-def require_free_name(db: Transaction, project: ProjectRow, name: str) -> None:
+def require_free_name(db: Transaction, project: ProjectRow, name: str | None) -> None:
     """Label files find their video by name, in any case."""
-    if any(video.name.casefold() == name.casefold() for video in list_videos(db, project)):
+    if name and any(video.name.casefold() == name.casefold() for video in list_videos(db, project)):
         raise ConflictError(f"“{project.name}” already has a video called “{name}”.")
 
 

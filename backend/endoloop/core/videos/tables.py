@@ -9,7 +9,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.encoders.tables import EncoderRow
-from endoloop.kit.db import Row, reference
+from endoloop.kit.db import Base, Row, reference
 from endoloop.kit.revisions import RevisedRow
 from endoloop.media.masking import Mask
 from endoloop.methods.ranges import Box, Range
@@ -50,7 +50,11 @@ class VideoRow(Masked, RevisedRow):
     split: Mapped[Split]
     assignee_id: Mapped[int | None] = reference(UserRow)
     source_names: Mapped[list[str]] = mapped_column(JSON)
-    """Of its files, in the order in which they play."""
+    """Of its files, in the order in which they play. Like every file's name, for admins only."""
+    original_name: Mapped[str | None]
+    """What its file or folder would have had it called, if it was given a pseudonym."""
+    key_sha256: Mapped[str | None]
+    """Of the key with which it was added, to tell a repeat."""
     fingerprints: Mapped[list[str]] = mapped_column(JSON, default=list)
     allow_duplicate: Mapped[bool] = mapped_column(default=False)
     held_for: Mapped[HoldReason | None]
@@ -117,6 +121,14 @@ class VideoRow(Masked, RevisedRow):
         if self.job.state != "done":
             return "failed"
         return "held" if self.is_held_for_release else "ready"
+
+
+class GivenNumberRow(Base):
+    """The number of a pseudonym. It says nothing of whose, and stays so as never to be reused."""
+
+    __tablename__ = "given_numbers"
+
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
 
 
 class ChunkRow(Row):

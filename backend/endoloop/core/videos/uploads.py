@@ -88,6 +88,12 @@ def forget_upload(path: Path) -> None:
     path.with_suffix(".info").unlink(missing_ok=True)
 
 
+def forget_uploads(storage: Storage, user: UserRow, upload_ids: list[str]) -> None:
+    for upload_id in upload_ids:
+        storage.delete(keys.upload(user.id, upload_id))
+        storage.delete(keys.upload_description(user.id, upload_id))
+
+
 def delete_abandoned_uploads(storage: Storage) -> None:
     """They are patients' footage that no page lists, so nobody else could delete them."""
     oldest_kept = (now() - ABANDONED_AFTER).timestamp()

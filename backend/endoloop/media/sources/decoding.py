@@ -13,7 +13,7 @@ from av import Packet, VideoFrame, VideoStream
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress
 from endoloop.media import limits
 from endoloop.media.frames import RULES, TICK, VideoPacket
@@ -53,16 +53,17 @@ def open_video(path: Path, name: str) -> InputContainer:
             metadata_errors="replace",
         )
     except DicomError as error:
-        raise InputError(f"{name}: {error}") from error
+        raise FootageError(name, str(error)) from error
     except av.FFmpegError as error:
         with open_bytes(path) as file:
             is_mp4 = file.read(8)[4:] == b"ftyp"
         if is_mp4:
-            raise InputError(
-                f"{name}: the file is incomplete: its {size:,} bytes lack a whole MP4 index, "
-                "so no frame can be read. Was the recording or the copy interrupted?"
+            raise FootageError(
+                name,
+                f"the file is incomplete: its {size:,} bytes lack a whole MP4 index, "
+                "so no frame can be read. Was the recording or the copy interrupted?",
             ) from error
-        raise InputError(f"{name}: not a video or a zip of frames, or damaged") from error
+        raise FootageError(name, "not a video or a zip of frames, or damaged") from error
 
 
 def video_stream(container: InputContainer, name: str, rules: int = RULES) -> VideoStream:
@@ -73,10 +74,10 @@ def video_stream(container: InputContainer, name: str, rules: int = RULES) -> Vi
         if not stream.disposition & Disposition.attached_pic
     ]
     if not streams:
-        raise InputError(f"{name}: the file holds no video stream")
+        raise FootageError(name, "the file holds no video stream")
     decodable = [stream for stream in streams if stream.codec_context is not None]
     if not decodable:
-        raise InputError(f"{name}: the video's codec is not supported; export it as H.264")
+        raise FootageError(name, "the video's codec is not supported; export it as H.264")
     moving = _moving_streams(container, name) if len(decodable) > 1 and rules > 1 else set()
     largest = max(decodable, key=lambda each: (each.index in moving, each.width * each.height))
     limits.require_pixels(largest.width, largest.height, name)
@@ -142,7 +143,7 @@ class Decoder:
                 stream = cast(VideoStream, again.streams[self.stream.index])
                 yield from islice(self._decode(stream, "SLICE"), given, None)
         if not self._decoded:
-            raise InputError(f"{self._name}: the video holds no frame that can be decoded")
+            raise FootageError(self._name, "the video holds no frame that can be decoded")
 
     @property
     def is_near_damage(self) -> bool:
@@ -257,16 +258,17 @@ class Decoder:
     def _require_end(self) -> None:
         container = self._container
         if hides_fragments(container, self._read_to):
-            raise InputError(
-                f"{self._name}: the video is damaged after {self._decoded:,} frames, "
-                "and the rest of it cannot be read"
+            raise FootageError(
+                self._name,
+                f"the video is damaged after {self._decoded:,} frames, "
+                "and the rest of it cannot be read",
             )
         is_short = self._short_s() and self._format != "asf" and not is_whole_avi(container)
         if self._ends_midway or lacks_bytes(container) or is_short:
             read_s = max(self._reached_s.values(), default=0)
             read_s -= (container.start_time or 0) / av.time_base
             extent = _extent(self._decoded, read_s, self._stated_s)
-            raise InputError(f"{self._name}: the file is incomplete: it breaks off after {extent}")
+            raise FootageError(self._name, f"the file is incomplete: it breaks off after {extent}")
 
     def _lost_first(self) -> int:
         """Frames before the first that decodes. A stream with no header may begin anywhere."""
@@ -297,7 +299,7 @@ def _read(container: InputContainer, name: str) -> Iterator["Packet[Stream] | No
             yield None
         else:
             return
-    raise InputError(f"{name}: the video is damaged, and cannot be read to its end")
+    raise FootageError(name, "the video is damaged, and cannot be read to its end")
 
 
 def _start_s(packet: "Packet[Stream]") -> float:

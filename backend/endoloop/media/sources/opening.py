@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress
 from endoloop.media.frames import RULES, Frame
 from endoloop.media.sources.dicom.header import DicomError, header_of
@@ -34,7 +34,7 @@ def read_frames(
     with_packets: bool = False,
     rules: int = RULES,
 ) -> Generator[Frame]:
-    """At least one frame, or an InputError that calls the source `name`."""
+    """At least one frame, or a FootageError that calls the source `name`."""
     if not source.is_dir() and is_zip(source, name):
         return read_zip(source, name, picture_rate, report, rules)
     if source.is_dir() or has_pages(source, name):
@@ -64,7 +64,7 @@ def has_pages(source: Path, name: str) -> bool:
         if header := header_of(source):
             return not header.is_video
     except DicomError as error:
-        raise InputError(f"{name}: {error}") from error
+        raise FootageError(name, str(error)) from error
     with source.open("rb") as file:
         return is_tiff(file)
 
@@ -74,7 +74,7 @@ def is_zip(source: Path, name: str) -> bool:
         with source.open("rb") as file:
             signature = file.read(2)
     except OSError as error:
-        raise InputError(f"{name}: {error.strerror}") from error
+        raise FootageError(name, f"{error.strerror}") from error
     if not signature:
-        raise InputError(f"{name}: the file is empty")
+        raise FootageError(name, "the file is empty")
     return signature == b"PK"

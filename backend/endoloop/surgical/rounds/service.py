@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import update
 
 from endoloop.core.projects.service import get_track
-from endoloop.core.projects.tables import TrackRow
+from endoloop.core.projects.tables import ProjectRow, TrackRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.files import blanked_samples, frame_index
-from endoloop.core.videos.service import list_with_pictures
+from endoloop.core.videos.service import list_decoded, list_with_pictures
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN, loop
@@ -22,6 +23,7 @@ from endoloop.surgical.labels import predictions
 from endoloop.surgical.labels.marks import OperationMarks
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tiers import Tier
+from endoloop.surgical.queue.tables import ClipRow
 
 # Training on a picture against encoding it. See docs/performance.md.
 _TRAINING_COST = 6
@@ -87,6 +89,14 @@ def finetuning_cost(
 def has_seen(db: Transaction, model: ModelRow, video: VideoRow) -> bool:
     """Imported predictions will never see more than they came with."""
     return model.encoder is None or predictions.exist(db, video, model)
+
+
+def forget_models(db: Transaction, project: ProjectRow, models: Sequence[ModelRow]) -> list[str]:
+    """The clips that they picked stay: they are questions, and some have answers."""
+    picked = update(ClipRow).where(ClipRow.model_id.in_([model.id for model in models]))
+    db.execute(picked.values(model_id=None, dependency_score=None, dependencies=None))
+    videos = list_decoded(db, project)
+    return [predictions.key_of(video, model) for video in videos for model in models]
 
 
 def _training_labels(

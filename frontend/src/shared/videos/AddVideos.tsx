@@ -5,8 +5,10 @@ import type { SyntheticEvent } from "react";
 
 import { plural } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
+import { useIsAdmin } from "@/shared/session";
 import { LeavingWarning } from "@/shared/ui/LeavingWarning";
 
+import { AddedList } from "./uploads/AddedList";
 import { DraftRow } from "./uploads/DraftRow";
 import { SourcePicker } from "./uploads/SourcePicker";
 import type { Source } from "./uploads/sources";
@@ -16,17 +18,35 @@ import { type Draft, useUploads } from "./uploads/useUploads";
 export function AddVideos() {
   const { video: noun, videos: nouns } = useNouns();
   const [opened, { open, close }] = useDisclosure();
-  const { drafts, sending, ...uploads } = useUploads();
-  const uncoded = drafts.filter((draft) => !draft.patientCode);
+  const { drafts, added, sending, ...uploads } = useUploads();
+  const isAdmin = useIsAdmin();
+  const unnamed = drafts.filter((draft) => !draft.name);
+
+  const isDone = added.length > 0 && !drafts.length;
+
+  function finish() {
+    close();
+    uploads.forgetAdded();
+  }
 
   async function submit(event: SyntheticEvent) {
     event.preventDefault();
-    if (await uploads.sendAll()) close();
-    else open();
+    const stored = await uploads.sendAll();
+    // Only admins can look up later which file became which patient.
+    const mustNote = !isAdmin && drafts.some((draft) => !draft.patientCode.trim());
+    const hasNews = mustNote || stored.some((each) => each.isRepeat);
+    if (stored.length < drafts.length || hasNews) open();
+    else finish();
   }
 
-  function copyNamesToCodes() {
-    for (const { id, name } of uncoded) uploads.change(id, { patientCode: name });
+  function keepNames() {
+    for (const { id, sources } of unnamed) uploads.change(id, { name: sources[0]!.name });
+  }
+
+  function samePatient(draft: Draft, above?: Draft) {
+    if (!above) return undefined;
+    const set = (is: boolean) => uploads.setPatient(draft, is ? above : undefined);
+    return { is: draft.patient === above.patient, set };
   }
 
   /** The first keeps its name and details. */
@@ -45,16 +65,24 @@ export function AddVideos() {
       <Button leftSection={<IconPlus size={16} />} onClick={open}>
         {sending ? `Uploading ${plural(drafts.length, noun, nouns)}…` : `Add ${nouns}`}
       </Button>
-      <Modal opened={opened} onClose={close} title={`Add ${nouns}`} size={800}>
+      <Modal
+        opened={opened}
+        onClose={drafts.length ? close : finish}
+        title={`Add ${nouns}`}
+        size={800}
+      >
         <form onSubmit={(event) => void submit(event)}>
           <Stack gap="sm">
             {!sending && <SourcePicker onPick={uploads.add} />}
+            {added.length > 0 && <AddedList added={added} />}
             {drafts.map((draft, place) => (
               <DraftRow
                 key={draft.id}
                 draft={draft}
                 disabled={sending}
                 onChange={(changes) => uploads.change(draft.id, changes)}
+                onCode={(code) => uploads.setCode(draft.patient, code)}
+                samePatient={samePatient(draft, drafts[place - 1])}
                 onRemove={() => uploads.remove(draft.id)}
                 onJoin={place > 0 ? () => join(drafts.slice(place - 1, place + 1)) : undefined}
                 onSeparate={(source) => separate(draft, source)}
@@ -63,7 +91,9 @@ export function AddVideos() {
             <Text size="sm" c="dimmed">
               {sending
                 ? "Stay on this page. If you have to leave, add the same files again: they go on where they stopped."
-                : `Give one patient’s ${nouns} the same code. Use a research code, never a name or hospital number.`}
+                : isDone
+                  ? "Note whose is whose. From now on, only admins see the files’ names."
+                  : `What you leave empty gets a pseudonym, and only admins see the files’ names. For a patient who is here already, type their code. Never type a name or hospital number.`}
             </Text>
             {drafts.some((draft) => draft.split) && (
               <Text size="sm" c="dimmed">
@@ -74,15 +104,15 @@ export function AddVideos() {
               {drafts.length > 1 && !sending && (
                 <Button
                   variant="subtle"
-                  mr={uncoded.length > 1 ? 0 : "auto"}
+                  mr={unnamed.length > 1 ? 0 : "auto"}
                   onClick={() => join(drafts)}
                 >
                   Join all into one {noun}
                 </Button>
               )}
-              {uncoded.length > 1 && (
-                <Button variant="subtle" mr="auto" onClick={copyNamesToCodes}>
-                  Use the names as patient codes
+              {unnamed.length > 1 && !sending && (
+                <Button variant="subtle" mr="auto" onClick={keepNames}>
+                  Show the files’ names to everyone
                 </Button>
               )}
               {sending && (
@@ -90,9 +120,15 @@ export function AddVideos() {
                   Stop
                 </Button>
               )}
-              <Button type="submit" disabled={!drafts.length} loading={sending}>
-                Upload {drafts.length > 0 && plural(drafts.length, noun, nouns)}
-              </Button>
+              {isDone ? (
+                <Button key="done" onClick={finish}>
+                  Done
+                </Button>
+              ) : (
+                <Button type="submit" disabled={!drafts.length} loading={sending}>
+                  Upload {drafts.length > 0 && plural(drafts.length, noun, nouns)}
+                </Button>
+              )}
             </Group>
           </Stack>
         </form>

@@ -1,5 +1,6 @@
-import { Alert, Button, List, Stack, Text } from "@mantine/core";
+import { Alert, Button, Checkbox, List, Stack, Text } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
+import { type ReactNode, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { DialogActions } from "@/shared/ui/DialogButton";
@@ -17,15 +18,18 @@ interface Props {
 
 export function DeleteForm({ video, onClose }: Props) {
   const preview = useErasurePreview(video.id);
-  const erase = useDeleteVideo(video.id, (erasure) => announce(video, erasure));
+  const [withModels, setWithModels] = useState(false);
+  const erase = useDeleteVideo(video.id, (...outcome) => announce(video, ...outcome));
   return (
     <Loaded query={preview}>
       {(erasure) => (
         <Stack>
-          <Consequences video={video} erasure={erasure} />
+          <Consequences video={video} erasure={erasure}>
+            <Models erasure={erasure} areDeleted={withModels} onChange={setWithModels} />
+          </Consequences>
           <Refusal error={erase.error} />
           <DialogActions onCancel={onClose}>
-            <Button color="red" loading={erase.isPending} onClick={() => erase.mutate()}>
+            <Button color="red" loading={erase.isPending} onClick={() => erase.mutate(withModels)}>
               Delete for good
             </Button>
           </DialogActions>
@@ -35,8 +39,13 @@ export function DeleteForm({ video, onClose }: Props) {
   );
 }
 
-function Consequences({ video, erasure }: Pick<Props, "video"> & { erasure: Schemas["Erasure"] }) {
-  const { models, related_videos, running_round, signed_reports, snapshots } = erasure;
+interface ConsequencesProps extends Pick<Props, "video"> {
+  erasure: Schemas["Erasure"];
+  children: ReactNode;
+}
+
+function Consequences({ video, erasure, children }: ConsequencesProps) {
+  const { related_videos, running_round, signed_reports, snapshots } = erasure;
   const work = useNouns().label;
   const reports = signed_reports ? `, with ${plural(signed_reports, "signed report")}` : "";
   return (
@@ -45,19 +54,7 @@ function Consequences({ video, erasure }: Pick<Props, "video"> & { erasure: Sche
         This erases the footage of patient {video.patient_code} and every {work} on it{reports}. It
         cannot be undone.
       </Text>
-      {models.length ? (
-        <Alert color="yellow" title={`${plural(models.length, "model")} learned from it`}>
-          <List size="sm" mb="xs">
-            {models.map((model) => (
-              <List.Item key={model.id}>{describe(model)}</List.Item>
-            ))}
-          </List>
-          Models keep what they learned. For one that owes it nothing, run a new round: a thorough
-          one, if the active model’s encoder was fine-tuned on it.
-        </Alert>
-      ) : (
-        <Text size="sm">No model was trained on it.</Text>
-      )}
+      {children}
       {snapshots > 0 && (
         <Text size="sm">
           It also leaves {plural(snapshots, "snapshot")}, and every dataset on the server.
@@ -86,18 +83,89 @@ function Consequences({ video, erasure }: Pick<Props, "video"> & { erasure: Sche
   );
 }
 
+interface ModelsProps {
+  erasure: Schemas["Erasure"];
+  areDeleted: boolean;
+  onChange: (areDeleted: boolean) => void;
+}
+
+function Models({ erasure, areDeleted, onChange }: ModelsProps) {
+  const { models, calibrated_encoders } = erasure;
+  const choice = (label: string) => (
+    <Checkbox
+      label={label}
+      checked={areDeleted}
+      onChange={({ target }) => onChange(target.checked)}
+    />
+  );
+  const sequel = areDeleted && <Text size="sm">{whatFollows(erasure)}</Text>;
+  if (!models.length)
+    return (
+      <>
+        <Text size="sm">No model was trained on it.</Text>
+        {calibrated_encoders.length > 0 && choice("Also delete the encoder’s calibration")}
+        {sequel}
+      </>
+    );
+  return (
+    <Alert
+      color={areDeleted ? "red" : "yellow"}
+      title={`${plural(models.length, "model")} learned from it`}
+    >
+      <Stack gap="xs">
+        <List size="sm">
+          {models.map((model) => (
+            <List.Item key={model.id}>{describe(model)}</List.Item>
+          ))}
+        </List>
+        {choice(`Also delete ${models.length > 1 ? "these models" : "this model"}`)}
+        {sequel || (
+          <Text size="sm">
+            Models keep what they learned, and can be deleted only now, with the footage.
+          </Text>
+        )}
+      </Stack>
+    </Alert>
+  );
+}
+
+function whatFollows(erasure: Schemas["Erasure"]) {
+  return [
+    erasure.models.length > 0 &&
+      "Weights, fine-tuned encoders and predictions go. Everyone else’s labels and signed reports stay.",
+    succession(erasure),
+    erasure.calibrated_encoders.length > 0 &&
+      "The encoder loses a calibration that may come from it, and is slower until you choose it again in Settings.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function succession({ models, successors }: Schemas["Erasure"]) {
+  const heirs = successors.map((version) => `Model ${version} takes over.`);
+  const orphans = models.filter(({ active }) => active).length - successors.length;
+  const where = successors.length ? " for the rest" : "";
+  return [
+    ...heirs,
+    ...(orphans ? [`No model takes over${where}, until a new round has run.`] : []),
+  ].join(" ");
+}
+
 function describe({ version, active, through_encoder_only }: Schemas["TrainedModel"]) {
   const notes = [active && "active", through_encoder_only && "through its fine-tuned encoder"];
   const noted = notes.filter(Boolean).join(", ");
   return `Model ${version}${noted && ` (${noted})`}`;
 }
 
-function announce(video: Schemas["Video"], { models }: Schemas["Erasure"]) {
+function announce(video: Schemas["Video"], erasure: Schemas["Erasure"], withModels: boolean) {
+  const { models } = erasure;
+  const listed = models.map(describe).join(", ");
+  const fate = withModels
+    ? `Deleted with it: ${listed}. ${succession(erasure)}`
+    : `Trained on it: ${listed}. The audit log keeps this list.`;
   notifications.show({
     title: `“${video.name}” has been erased`,
-    message: models.length
-      ? `Trained on it: ${models.map(describe).join(", ")}. The audit log keeps this list.`
-      : "No model was trained on it.",
+    message: models.length ? fate : "No model was trained on it.",
     autoClose: models.length ? false : 5000,
     closeButtonProps: { "aria-label": "Close" },
   });

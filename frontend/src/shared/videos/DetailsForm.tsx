@@ -59,9 +59,10 @@ export function DetailsForm({ video, onClose }: { video: Video; onClose: () => v
             <TextInput label="Device" {...draft.field("device")} />
           </>
         )}
-        {video.source_names.length > 1 && (
-          <Text size="sm" c="dimmed">
-            Joined from {video.source_names.join(", then ")}.
+        {video.source_names.length > 0 && (
+          <Text size="sm" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+            {video.source_names.length > 1 ? "Joined" : "Added"} from{" "}
+            {video.source_names.join(", then ")}. Only admins see this.
           </Text>
         )}
         {move && (

@@ -37,8 +37,11 @@ export function useVideo(videoId: number) {
   });
 }
 
-export const addVideo = (projectId: number, body: Schemas["NewVideo"]) =>
-  unwrap(api.POST("/api/v1/projects/{project_id}/videos", { params: inProject(projectId), body }));
+export async function addVideo(projectId: number, body: Schemas["NewVideo"]) {
+  const params = inProject(projectId);
+  const request = api.POST("/api/v1/projects/{project_id}/videos", { params, body });
+  return { video: await unwrap(request), isRepeat: (await request).response.status === 200 };
+}
 
 export function useRetryVideo(videoId: number) {
   return useMutation({

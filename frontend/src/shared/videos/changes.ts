@@ -44,12 +44,18 @@ export const useErasurePreview = (videoId: number) =>
     gcTime: 0,
   });
 
-export function useDeleteVideo(videoId: number, onErased: (erasure: Schemas["Erasure"]) => void) {
+export function useDeleteVideo(
+  videoId: number,
+  onErased: (erasure: Schemas["Erasure"], withModels: boolean) => void,
+) {
   const refresh = useRefreshProject();
   return useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/v1/videos/{video_id}", { params: ofVideo(videoId) })),
-    onSuccess: (erasure) => {
-      onErased(erasure);
+    mutationFn: (delete_models: boolean) => {
+      const params = { ...ofVideo(videoId), query: { delete_models } };
+      return unwrap(api.DELETE("/api/v1/videos/{video_id}", { params }));
+    },
+    onSuccess: (erasure, withModels) => {
+      onErased(erasure, withModels);
       return refresh();
     },
   });

@@ -22,6 +22,8 @@ class EncoderRow(Row):
     """The key of its folder or file, if it has one. The name in `spec` is then only a label."""
     version: Mapped[str | None]
     """Names its features."""
+    calibrated_on_id: Mapped[int | None]
+    """The video that its int8 calibration was made from. No foreign key: that may be erased."""
     is_fine_tuned: Mapped[bool] = mapped_column(default=False)
     tuned_from_id: Mapped[int | None] = mapped_column(ForeignKey("encoders.id"))
     job_id: Mapped[int | None] = reference(JobRow)

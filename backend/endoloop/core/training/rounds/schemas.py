@@ -51,7 +51,7 @@ class Round(NewRound):
     created_at: datetime
     started_by: Person
     job: Job
-    model: Model | None
+    model: Model | None = Field(description="Null in a round that is done: an erasure deleted it.")
     clips_queued: int | None = Field(description="Null until its model has been made active.")
     studies_read: int | None
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress
 from endoloop.media.frames import RULES, TICK, Frame, seconds
 from endoloop.media.limits import require_length
@@ -84,7 +84,8 @@ class _Files:
             except UNREADABLE as error:
                 extent = f"after {count:,} of {total:,} frames, " if total > 1 else ""
                 file = "" if is_alone else f"cannot read {path}: "
-                raise InputError(f"{name}: {extent}{file}{error}") from error
+                discreet = f"{extent}a picture cannot be read"
+                raise FootageError(name, f"{extent}{file}{error}", discreet) from error
 
     def _pages(self, path: str) -> Generator[Page]:
         with self._open(path) as file:

@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 from zipfile import BadZipFile
 from zlib import error as ZlibError  # noqa: N812
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.media.frames import RULES
 from endoloop.media.limits import MAX_PICTURES
 from endoloop.media.sources import frame_names as names
@@ -59,7 +59,7 @@ def choose_series(paths: Iterable[str], name: str, open_file: Opener, rules: int
     pictures, others = [], []
     for count, path in enumerate(paths, 1):
         if count > MAX_PICTURES:
-            raise InputError(f"{name}: holds more files than the limit of {MAX_PICTURES:,}")
+            raise FootageError(name, f"holds more files than the limit of {MAX_PICTURES:,}")
         if path.endswith(("/", "\\")) or any(map(names.is_clutter, names.parse(path).parts)):
             continue
         if names.is_picture(path):
@@ -70,10 +70,11 @@ def choose_series(paths: Iterable[str], name: str, open_file: Opener, rules: int
         return _by_first_rules(pictures)
     found = _picture_series(sorted(pictures), open_file) + _dicom_series(others, name, open_file)
     if not found:
-        raise InputError(f"{name}: holds no frames (JPEG, PNG, BMP, TIFF, WebP or DICOM files)")
+        raise FootageError(name, "holds no frames (JPEG, PNG, BMP, TIFF, WebP or DICOM files)")
     chosen, *rivals = _plausible(found)
     if rivals:
-        raise InputError(f"{name}: {_question([chosen, *rivals])}")
+        discreet = "it holds several series of frames; add each recording on its own"
+        raise FootageError(name, _question([chosen, *rivals]), discreet)
     left_out = [str(each) for each in found if each is not chosen]
     if len(left_out) > _MOST_NAMED:
         left_out[_MOST_NAMED:] = [f"{len(left_out) - _MOST_NAMED:,} more"]
@@ -133,7 +134,8 @@ def _dicom_series(paths: list[str], name: str, open_file: Opener) -> list[_Candi
                 if is_dicom(file) or names.parse(path).suffix.lower() in names.DICOM_SUFFIXES:
                     instances[path] = _instance(file, path)
         except UNREADABLE as error:
-            raise InputError(f"{name}: cannot read {path}: {error}") from error
+            discreet = "one of its files cannot be read"
+            raise FootageError(name, f"cannot read {path}: {error}", discreet) from error
     with_pictures = (path for path, each in instances.items() if each.frames)
     found = []
     for files in names.grouped(with_pictures, lambda path: instances[path].series):

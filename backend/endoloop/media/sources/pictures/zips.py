@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from endoloop.kit.errors import InputError
+from endoloop.kit.errors import FootageError
 from endoloop.media.frames import RULES
 from endoloop.media.limits import MAX_PICTURES, MAX_ZIP_EXPANSION, require_bytes
 from endoloop.media.sources.pictures.picture_files import may_have_pages
@@ -68,13 +68,14 @@ def open_zip(path: Path, name: str, rules: int = RULES) -> Iterator[Zipped]:
         try:
             archive = ZipFile(file)
         except OverflowError as error:
-            raise InputError(
-                f"{name}: the zip lists more files than the limit of {MAX_PICTURES:,}"
+            raise FootageError(
+                name, f"the zip lists more files than the limit of {MAX_PICTURES:,}"
             ) from error
         except (BadZipFile, NotImplementedError, ValueError) as error:
-            raise InputError(
-                f"{name}: the zip is incomplete or damaged: its {size:,} bytes "
-                "end without a list of their files, so no frame can be read"
+            raise FootageError(
+                name,
+                f"the zip is incomplete or damaged: its {size:,} bytes "
+                "end without a list of their files, so no frame can be read",
             ) from error
         file.is_listed = True
 
@@ -97,15 +98,14 @@ def _noted(archive: ZipFile) -> list[str]:
 def _require_unpackable(entries: list[ZipInfo], packed_bytes: int, name: str) -> None:
     """ZipFile inflates no more than an entry states, but unpacks other methods without bound."""
     if any(entry.flag_bits & 1 for entry in entries):
-        raise InputError(f"{name}: the zip is protected by a password")
+        raise FootageError(name, "the zip is protected by a password")
     if any(entry.compress_type not in {ZIP_STORED, ZIP_DEFLATED} for entry in entries):
-        raise InputError(
-            f"{name}: the zip uses an unusual compression; zip it with Deflate or none"
-        )
+        raise FootageError(name, "the zip uses an unusual compression; zip it with Deflate or none")
     unpacked_bytes = sum(entry.file_size for entry in entries)
     if unpacked_bytes > max(_HARMLESS_BYTES, MAX_ZIP_EXPANSION * packed_bytes):
-        raise InputError(
-            f"{name}: the zip unpacks to {unpacked_bytes // packed_bytes:,} times its size, "
-            f"and the limit is {MAX_ZIP_EXPANSION}"
+        raise FootageError(
+            name,
+            f"the zip unpacks to {unpacked_bytes // packed_bytes:,} times its size, "
+            f"and the limit is {MAX_ZIP_EXPANSION}",
         )
     require_bytes(unpacked_bytes, name)

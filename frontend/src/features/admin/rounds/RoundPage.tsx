@@ -77,6 +77,11 @@ function Round({ round }: { round: Schemas["Round"] }) {
           It changed nothing.
         </Alert>
       )}
+      {job.state === "done" && !model && (
+        <Alert color="gray" title="Its model has been deleted">
+          It had learned from a video that was erased. The audit log says by whom.
+        </Alert>
+      )}
       {model?.origin && <ImportedModel model={model} origin={model.origin} />}
       {model && !model.origin && (
         <Suspense fallback={<Loading />}>

@@ -119,7 +119,7 @@ function Result({ round: { job, model } }: { round: Round }) {
         Failed: {job.failure}
       </Text>
     );
-  if (!model) return "Cancelled";
+  if (!model) return job.state === "done" ? "Model deleted with a video" : "Cancelled";
   if (model.origin) return "Imported";
   if (!model.metrics) return "Not measured";
   return (

@@ -5,6 +5,7 @@ import { day, percent, plural } from "@/shared/format";
 import { useIsAdmin, useUser } from "@/shared/session";
 import { Missing } from "@/shared/videos/Missing";
 import { NotReady } from "@/shared/videos/NotReady";
+import { OriginalName } from "@/shared/videos/OriginalName";
 import { SplitSelect } from "@/shared/videos/SplitSelect";
 import { VideoMenu } from "@/shared/videos/VideoMenu";
 import { Assignee } from "./Assignee";
@@ -45,6 +46,7 @@ export function StudyRow(entry: Entry) {
         <Text inherit maw={180} truncate title={video.name}>
           {video.name}
         </Text>
+        <OriginalName video={video} />
       </Cell>
       <Cell>
         <Badge color={STATES[state].color} miw="max-content">

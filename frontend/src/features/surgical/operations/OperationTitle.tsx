@@ -7,6 +7,7 @@ import { mediaOf, thumbnailUrl } from "@/api/media";
 import { editorPath } from "@/features/surgical/paths";
 import { clock } from "@/shared/format";
 import { useProject } from "@/shared/project";
+import { OriginalName } from "@/shared/videos/OriginalName";
 
 const PICTURE = { w: 78, h: 44, flex: "none", bdrs: "sm" };
 
@@ -41,6 +42,7 @@ export function OperationTitle({ video }: { video: Schemas["Video"] }) {
           >
             {video.name}
           </Text>
+          <OriginalName video={video} />
           <Text size="xs" c="dimmed">
             {duration_s !== null && clock(duration_s)}
           </Text>

@@ -1,5 +1,6 @@
 import {
   Button,
+  Checkbox,
   CloseButton,
   Group,
   NativeSelect,
@@ -23,13 +24,17 @@ interface Props {
   draft: Draft;
   disabled: boolean;
   onChange: (changes: Partial<Draft>) => void;
+  onCode: (patientCode: string) => void;
+  /** Whether it is of the same patient as the video above, if there is one. */
+  samePatient?: { is: boolean; set: (is: boolean) => void };
   onRemove: () => void;
   /** Makes it the end of the video above, if there is one. */
   onJoin?: () => void;
   onSeparate: (source: Source) => void;
 }
 
-export function DraftRow({ draft, disabled, onChange, onRemove, onJoin, onSeparate }: Props) {
+export function DraftRow(props: Props) {
+  const { draft, disabled, samePatient, onChange, onCode, onRemove, onJoin, onSeparate } = props;
   const { sources, progress, failure } = draft;
   const field = (name: "name" | "patientCode" | "date" | "device") => ({
     flex: 1,
@@ -47,6 +52,15 @@ export function DraftRow({ draft, disabled, onChange, onRemove, onJoin, onSepara
         <Text size="sm" c="dimmed" flex={1} truncate>
           {title}
         </Text>
+        {samePatient && (
+          <Checkbox
+            size="xs"
+            label="Same patient as above"
+            disabled={disabled}
+            checked={samePatient.is}
+            onChange={({ target }) => samePatient.set(target.checked)}
+          />
+        )}
         {onJoin && !disabled && (
           <Button variant="subtle" size="compact-xs" onClick={onJoin}>
             Join to the one above
@@ -67,8 +81,13 @@ export function DraftRow({ draft, disabled, onChange, onRemove, onJoin, onSepara
         />
       )}
       <Group gap="xs" wrap="nowrap">
-        <TextInput label="Name" required {...field("name")} />
-        <TextInput label="Patient code" required {...field("patientCode")} />
+        <TextInput label="Name" placeholder="Automatic" {...field("name")} />
+        <TextInput
+          label="Patient code"
+          placeholder={samePatient?.is ? "As above" : "Automatic"}
+          {...field("patientCode")}
+          onChange={({ target }) => onCode(target.value)}
+        />
         {useKind().videos.hasDateAndDevice && (
           <>
             <TextInput label="Date" type="date" {...field("date")} />

@@ -1,18 +1,22 @@
 import { useEffect, useRef, useState } from "react";
 
-import { forgetUpload, upload } from "@/api/upload";
+import { isClientError, type Schemas } from "@/api/client";
+import { forgetUpload, recognise, upload } from "@/api/upload";
 import { useProject, useRefreshProject } from "@/shared/project";
 import { addVideo } from "@/shared/videos/api";
 import type { Split } from "@/shared/videos/SplitSelect";
 
-import { asOneFile, type Source } from "./sources";
+import { asOneFile, type Source, titleOf } from "./sources";
 
 export interface Draft {
   id: number;
   /** Several are joined, in this order. */
   sources: Source[];
+  /** Left empty, these two get pseudonyms. */
   name: string;
   patientCode: string;
+  /** Shared by the drafts of one patient, whose code may not be known yet. */
+  patient: number;
   date: string;
   device: string;
   /** By default the patient’s, or one in five for validation. */
@@ -23,8 +27,21 @@ export interface Draft {
   failure?: string;
 }
 
+export interface Added {
+  id: number;
+  title: string;
+  video: Schemas["Video"];
+  isRepeat: boolean;
+}
+
+interface Sent {
+  key: string;
+  uploadIds: string[];
+}
+
 // A browser has six connections to a site, and the page needs some of them.
 const AT_ONCE = 3;
+const LONGEST_NAME = 200;
 
 let lastId = 0;
 
@@ -33,7 +50,10 @@ export function useUploads() {
   const project = useProject();
   const refresh = useRefreshProject();
   const [drafts, setDrafts] = useState<Draft[]>([]);
+  const [added, setAdded] = useState<Added[]>([]);
   const [sending, setSending] = useState(false);
+  // By key, until the server has answered: it may have added them, and the reply got lost.
+  const unanswered = useRef(new Map<string, string[]>());
   const transfer = useRef<AbortController>(null);
   useEffect(() => () => transfer.current?.abort(), []);
 
@@ -41,21 +61,35 @@ export function useUploads() {
     setDrafts((all) => all.map((draft) => (draft.id === id ? { ...draft, ...changes } : draft)));
   const remove = (id: number) => setDrafts((all) => all.filter((draft) => draft.id !== id));
 
-  function add(sources: Source[]) {
-    const blank = { patientCode: "", date: "", device: "" };
-    const added = sources.map((source) => ({
-      id: ++lastId,
-      sources: [source],
-      name: source.name,
-      ...blank,
-    }));
-    setDrafts((all) => [...all, ...added]);
+  const setCode = (patient: number, patientCode: string) =>
+    setDrafts((all) =>
+      all.map((each) => (each.patient === patient ? { ...each, patientCode } : each)),
+    );
+
+  /** Gives it, and its patient’s drafts below it, to another’s patient or to a new one. */
+  function setPatient(draft: Draft, of?: Draft) {
+    const changes = { patient: of?.patient ?? ++lastId, patientCode: of?.patientCode ?? "" };
+    const moves = ({ id, patient }: Draft) => patient === draft.patient && id >= draft.id;
+    setDrafts((all) => all.map((each) => (moves(each) ? { ...each, ...changes } : each)));
   }
 
-  async function send(draft: Draft, signal: AbortSignal) {
+  function add(sources: Source[]) {
+    const blank = { name: "", patientCode: "", date: "", device: "" };
+    const more = sources.map((each) => ({
+      id: ++lastId,
+      patient: lastId,
+      sources: [each],
+      ...blank,
+    }));
+    setDrafts((all) => [...all, ...more]);
+  }
+
+  async function send(draft: Draft, signal: AbortSignal): Promise<Sent> {
     change(draft.id, { progress: 0, failure: undefined });
     const onWaiting = (isWaiting: boolean) => change(draft.id, { isWaiting });
     const files = draft.sources.map(asOneFile);
+    const key = [draft.name.trim(), ...(await Promise.all(files.map(recognise)))].join("/");
+    if (unanswered.current.has(key)) return { key, uploadIds: unanswered.current.get(key)! };
     const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
     const uploadIds = [];
     let sent = 0;
@@ -65,29 +99,47 @@ export function useUploads() {
       uploadIds.push(await upload(file, { signal, onProgress, onWaiting }));
       sent += file.size;
     }
-    return uploadIds;
+    return { key, uploadIds };
   }
 
-  async function store(draft: Draft, uploadIds: string[]) {
-    await addVideo(project.id, {
+  /** `codes` has those given so far, by patient: null where a request for one has failed. */
+  async function store(draft: Draft, { key, uploadIds }: Sent, codes: Map<number, string | null>) {
+    const code = draft.patientCode.trim() || codes.get(draft.patient);
+    if (code === null) throw new Error("It waits for the same patient’s one above.");
+    codes.set(draft.patient, code ?? null);
+    unanswered.current.set(key, uploadIds);
+    const source = draft.sources[0]!;
+    const { video, isRepeat } = await addVideo(project.id, {
+      key,
       upload_ids: uploadIds,
-      name: draft.name,
-      patient_code: draft.patientCode,
+      name: draft.name.trim() || null,
+      original_name: source.name.trim().slice(0, LONGEST_NAME) || null,
+      patient_code: code,
       recorded_on: draft.date || null,
       device: draft.device.trim() || null,
       split: draft.split,
+    }).catch((error: Error) => {
+      if (isClientError(error)) unanswered.current.delete(key);
+      throw error;
     });
+    unanswered.current.delete(key);
+    codes.set(draft.patient, video.patient_code);
+    if (!code) setCode(draft.patient, video.patient_code);
+    const result = { id: draft.id, title: titleOf(source), video, isRepeat };
+    setAdded((all) => [...all, result]);
     await Promise.all(uploadIds.map(forgetUpload));
     remove(draft.id);
     void refresh();
+    return result;
   }
 
-  /** Resolves to whether every video was added. One that fails does not hold up the others. */
-  async function sendAll(): Promise<boolean> {
+  /** Resolves to what was added. One that fails does not hold up the others. */
+  async function sendAll(): Promise<Added[]> {
     transfer.current = new AbortController();
     const { signal } = transfer.current;
     const waiting = [...drafts];
-    let added = 0;
+    const stored: Added[] = [];
+    const codes = new Map<number, string | null>();
     // Videos are added in the order listed, whichever arrives first.
     let storing = Promise.resolve();
 
@@ -96,12 +148,12 @@ export function useUploads() {
         const failure = signal.aborted ? undefined : error.message;
         change(draft.id, { progress: undefined, isWaiting: false, failure });
       };
-      const sent = send(draft, signal).catch(fail);
+      const arrival = send(draft, signal).catch(fail);
       storing = storing.then(async () => {
-        const uploadIds = await sent;
-        if (uploadIds) await store(draft, uploadIds).then(() => (added += 1), fail);
+        const sent = await arrival;
+        if (sent) await store(draft, sent, codes).then((each) => stored.push(each), fail);
       });
-      await sent;
+      await arrival;
     }
     async function takeWaiting() {
       while (waiting.length && !signal.aborted) await take(waiting.shift()!);
@@ -111,8 +163,20 @@ export function useUploads() {
     await Promise.all(Array.from({ length: AT_ONCE }, takeWaiting));
     await storing;
     setSending(false);
-    return added === drafts.length;
+    return stored;
   }
 
-  return { drafts, sending, add, change, remove, sendAll, stop: () => transfer.current?.abort() };
+  return {
+    drafts,
+    added,
+    sending,
+    add,
+    change,
+    setCode,
+    setPatient,
+    remove,
+    sendAll,
+    forgetAdded: () => setAdded([]),
+    stop: () => transfer.current?.abort(),
+  };
 }
