@@ -53,6 +53,7 @@ def test_a_surgical_project_goes_back_to_the_model_that_is_left(
     erased = erase(admin, video)
     assert ([each["version"] for each in erased["models"]], erased["successors"]) == ([2, 3], [1])
     assert admin.get(f"/models/{first['id']}")["active"]
+    assert admin.get(f"/videos/{late['id']}")["state"] == "processing"
     assert admin.refusal("GET", f"/models/{heir['id']}/bundle")[0] == 404
     assert all(map(installation.storage.exists, theirs))
     finish_erasures(installation)
@@ -64,7 +65,6 @@ def test_a_surgical_project_goes_back_to_the_model_that_is_left(
     rounds = admin.get(f"/projects/{surgical['id']}/rounds")
     assert [bool(each["model"]) for each in rounds] == [True, False, False, True]
     assert not rounds[0]["model"]["is_fine_tuned"]
-    assert installation.storage.exists(keys.prediction(late["id"], first["id"]))
     assert admin.export_rows(surgical, "csv", video_id=kept["id"], include="imported") == labels
     surgeon.answer(surgeon.lease(surgical)[0], surgical["phases"][0])
     (entry,) = admin.get(
