@@ -19,6 +19,7 @@ from endoloop_worker.jobs import round as round_task
 from endoloop_worker.jobs import surgical as surgical_jobs
 from endoloop_worker.runtime.execution import perform
 from tests.support.footage import write_video
+from tests.support.jobs import save_checkpoint
 from tests.support.servers import backends_of
 
 
@@ -219,16 +220,16 @@ def test_what_a_running_round_writes_afterwards_is_erased_too(
     def files_of_project():
         return [path for path in own.rglob("*") if path.is_file() and path not in pretrained]
 
-    def save(checkpoints):
-        checkpoints.mkdir(exist_ok=True)
-        (checkpoints / "checkpoint.pt").touch()
+    def erase_while_tuning(*_arguments, checkpoints, report, **_options):
+        def save():
+            save_checkpoint(checkpoints, b"")
+            report(0.5)
 
-    def erase_while_tuning(*_arguments, checkpoints, **_options):
-        save(checkpoints)
+        save()
         assert len(files_of_project()) == 2
         admin.delete(f"/videos/{video['id']}")
         assert files_of_project() == []
-        save(checkpoints)
+        save()
         installation.storage.path(keys.video(video["id"])).mkdir()
         raise RuntimeError(f"Cannot read {video['id']}")
 

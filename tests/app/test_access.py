@@ -54,7 +54,8 @@ WHO_MAY_CALL = {
         download_bundle list_measurements preview_predictions import_predictions
         list_export_formats export_labels
     """,
-    ("physician", "other physician", "researcher", "other researcher", "admin"): """
+    # The outsiders' own project is surgical, and takes no videos from a physician.
+    ("physician", "researcher", "other researcher", "admin"): """
         describe_uploads begin_upload
     """,
     ("physician", "admin"): """

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from endoloop.kit.bundled import FRONTEND
+from tests.support.buckets import running_site_apart
 from tests.support.servers import backends_of, running_site
 
 expect.set_options(timeout=30_000)
@@ -46,7 +47,9 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="session")
 def site(request, browser, tmp_path_factory, tiny_encoder):
-    with running_site(request.param, tmp_path_factory.mktemp("site"), encoder=tiny_encoder) as site:
+    """On PostgreSQL it is spread out: with Redis and a bucket, and no folder that two share."""
+    start = running_site if request.param == "sqlite" else running_site_apart
+    with start(request.param, tmp_path_factory.mktemp("site"), encoder=tiny_encoder) as site:
         yield site
 
 

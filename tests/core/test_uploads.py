@@ -90,6 +90,30 @@ def test_an_upload_is_refused_before_its_first_byte(admin, size, filename, cause
     assert admin.refusal("POST", "/uploads", headers=headers)[1].startswith(cause)
 
 
+def test_the_limit_is_a_setting_that_the_refusal_names(admin, installation, monkeypatch):
+    limited = installation.settings.model_copy(update={"max_upload_bytes": 5 * 10**8})
+    monkeypatch.setattr(installation, "settings", limited)
+    assert admin.http.options("/uploads").headers["Tus-Max-Size"] == "500000000"
+    _, cause = admin.refusal("POST", "/uploads", headers={"Upload-Length": "500000001"})
+    assert cause.endswith("the limit for an upload is 0.5 GB (ENDOLOOP_MAX_UPLOAD_BYTES).")
+
+
+def test_only_those_with_a_project_to_add_to_may_upload(admin):
+    surgeon, physician, researcher = users = [
+        admin.new_user(role) for role in ("surgeon", "physician", "researcher")
+    ]
+
+    def statuses():
+        announced = {"Upload-Length": "1"}
+        return [user.http.post("/uploads", headers=announced).status_code for user in users]
+
+    assert statuses() == [403, 403, 403]
+    admin.new_project("surgical", [surgeon, researcher])
+    assert statuses() == [403, 403, 201]
+    admin.new_project("capsule", [physician])
+    assert statuses() == [403, 201, 201]
+
+
 def test_the_openapi_description_is_enough_to_send_a_file(app):
     paths = app.openapi()["paths"]
     begin, upload = paths["/api/v1/uploads"]["post"], paths["/api/v1/uploads/{upload_id}"]

@@ -114,6 +114,7 @@ def test_deleting_a_video_leaves_no_file(admin, surgeon, surgical, add_ready, in
     assert surgeon.lease(surgical) == []
 
 
+@pytest.mark.usefixtures("capsule")
 def test_only_abandoned_uploads_are_deleted(physician, plain_video, installation):
     abandoned, recent = physician.upload(plain_video), physician.upload(plain_video)
     folder = installation.storage.path(f"uploads/{physician.user['id']}")

@@ -9,6 +9,7 @@ from endoloop.core.jobs.tables import JobRow
 from endoloop_worker.capsule.training import TrainingSettings
 from endoloop_worker.runtime.execution import perform
 from endoloop_worker.surgical.network import NetworkShape
+from endoloop_worker.training.checkpoints import CHECKPOINT_FILE
 
 
 @contextmanager
@@ -22,6 +23,12 @@ def small_models():
         patch("endoloop_worker.jobs.capsule.TrainingSettings", brief),
     ):
         yield
+
+
+def save_checkpoint(folder, content):
+    """As training does, for a test that stands in for it."""
+    (folder / "draft").write_bytes(content)
+    (folder / "draft").replace(folder / CHECKPOINT_FILE)
 
 
 @small_models()

@@ -1,4 +1,4 @@
-"""`endoloop backup` and `restore`."""
+"""`endoloop backup`, `restore` and `move-to-bucket`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,6 +48,16 @@ def restore(
         else:
             restore_backup(Installation(load_settings(data_dir=data_dir)), folder, manifest, report)
     print_result(_summary(manifest), as_json)
+
+
+def move_to_bucket(data_dir: DataDir = None, as_json: JsonFlag = False) -> None:
+    """Move the data folder's files to ENDOLOOP_STORAGE_URL. Run it again to go on."""
+    from endoloop.admin.backup.moving import move_files
+
+    settings = load_settings(data_dir=data_dir)
+    with _explaining_file_errors(settings.data_dir), progress_bar("Moving") as report:
+        moved = move_files(settings, report)
+    print_result({"files": len(moved), "bytes": sum(each.size for each in moved)}, as_json)
 
 
 def _summary(manifest: "Manifest") -> dict[str, object]:

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from endoloop.cli.add import add
-from endoloop.cli.backup import backup, restore
+from endoloop.cli.backup import backup, move_to_bucket, restore
 from endoloop.cli.convert import convert
 from endoloop.cli.evaluate import evaluate
 from endoloop.cli.exchange import export_labels, import_labels
@@ -32,7 +32,7 @@ app = typer.Typer(
 )
 simulate = typer.Typer(help="Would this have worked on my data?", no_args_is_help=True)
 app.add_typer(simulate, name="simulate")
-for command in (serve, demo, worker, migrate, backup, restore, add, invite):
+for command in (serve, demo, worker, migrate, backup, restore, move_to_bucket, add, invite):
     app.command()(command)
 app.command("import")(import_labels)
 app.command("export")(export_labels)

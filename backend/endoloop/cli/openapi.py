@@ -12,5 +12,7 @@ def openapi() -> None:
     from endoloop.kit.settings import Settings
 
     with tempfile.TemporaryDirectory() as folder:
-        app = create_app(Installation(Settings(data_dir=Path(folder), database_url=None)))
+        app = create_app(
+            Installation(Settings(data_dir=Path(folder), database_url=None, storage_url=None))
+        )
         print(json.dumps(app.openapi(), indent=2))

@@ -3,23 +3,24 @@
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, BinaryIO, ClassVar, Literal, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
-from endoloop.kit.errors import DatabaseUnavailableError, NotFoundError
+from endoloop.kit.errors import DatabaseUnavailableError, NotFoundError, StorageUnavailableError
 from endoloop.kit.folders import close_data_folder
 from endoloop.kit.settings import Settings
-from endoloop.kit.storage import Storage
+from endoloop.kit.storage import Storage, open_storage
 
 READING_TURNS, WRITING_TURNS = 12, 8
 """How many requests may have a transaction at once. Apart, so that no reader waits for a lock."""
 _SPARE_CONNECTIONS = 10
 """For downloads, the audit log's thread, and a request's second transaction."""
 _DISK_FULL_CODES = {"SQLITE_FULL", "53100"}
+SQLITE_SEQUENCES = sa.table("sqlite_sequence", sa.column("name"), sa.column("seq"))
 
 logger = logging.getLogger(__name__)
 
@@ -89,6 +90,18 @@ class Transaction(Session):
         self.flush()
         return row
 
+    def reserve_id(self, table: type[Row]) -> int:
+        """For a row whose files are sent before it is inserted. It is safe once this commits."""
+        name = table.__tablename__
+        if self._is_postgresql:
+            sequence = sa.func.pg_get_serial_sequence(name, "id")
+            return int(self.execute(sa.select(sa.func.nextval(sequence))).scalar_one())
+        own = SQLITE_SEQUENCES.update().filter_by(name=name)
+        raised = own.values(seq=SQLITE_SEQUENCES.c.seq + 1).returning(SQLITE_SEQUENCES.c.seq)
+        if (reserved := self.scalar(raised)) is None:
+            self.execute(SQLITE_SEQUENCES.insert().values(name=name, seq=(reserved := 1)))
+        return int(reserved)
+
     def lock(self, row: Row) -> None:
         """Wait for other transactions that locked this row, and see what they changed."""
         self.flush()
@@ -121,7 +134,8 @@ class Installation:
     def __init__(self, settings: Settings) -> None:
         close_data_folder(settings.data_dir)
         self.settings = settings
-        self.storage = Storage(settings.data_dir, settings.reserve_bytes)
+        self.storage = open_storage(settings)
+        self.use_lock: BinaryIO | None = None
         self.engine = _connect(sa.make_url(settings.database))
         self._reading = self.engine.execution_options(read_only=True)
 
@@ -139,7 +153,8 @@ class Installation:
             yield db
             db.commit()
         for action in db.after_commit:
-            action()
+            with suppress(StorageUnavailableError):  # Logged, and the commit has succeeded.
+                action()
 
     def purge_deleted_rows(self) -> bool:
         """Leave nothing of them in SQLite's files. False if a long transaction is in the way.

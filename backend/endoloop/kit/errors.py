@@ -48,6 +48,12 @@ class DatabaseUnavailableError(EndoloopError):
     status = 503
 
 
+class StorageUnavailableError(EndoloopError):
+    """The bucket's server is away, or refuses. The same may well succeed later."""
+
+    status = 503
+
+
 class ThrottledError(EndoloopError):
     status = 429
 

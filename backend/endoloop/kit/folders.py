@@ -16,7 +16,7 @@ _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 def default_data_folder() -> Path:
     """Before 0.4.0 it lay in the current folder, and an installation that is there stays."""
     earlier = Path("endoloop-data")
-    is_there = (earlier / keys.INSTALLATION_ID).exists()
+    is_there = any((earlier / key).exists() for key in (keys.INSTALLATION_ID, keys.MOVED_ID))
     return earlier if is_there else platformdirs.user_data_path("endoloop")
 
 

@@ -1,8 +1,10 @@
-"""What ties a database to its data folder: an id, kept in both.
+"""What ties a database to its data folder or bucket: an id, kept in both.
 
 Rows name files by their ids, so with another's folder they would read and overwrite its footage.
 """
 
+import fcntl
+from contextlib import suppress
 from dataclasses import replace
 from uuid import uuid4
 
@@ -43,6 +45,7 @@ def keep_servers_reserve(installation: Installation) -> None:
 
 def pair_with_folder(connection: sa.Connection, storage: Storage) -> None:
     """Give a new database and a new folder their id, or check that both have the same."""
+    storage.require_erasable()
     if connection.scalar(sa.select(InstallationRow.id)) or storage.exists(keys.INSTALLATION_ID):
         require_own_folder(connection, storage)
     else:
@@ -59,14 +62,35 @@ def require_own_folder(connection: sa.Connection, storage: Storage) -> None:
     own_id = connection.scalar(sa.select(InstallationRow.id))
     if own_id is None:
         raise EndoloopError(
-            f"{storage.root} belongs to another database than {connection.engine.url}, which is "
+            f"{storage} belongs to another database than {connection.engine.url}, which is "
             "new. Check ENDOLOOP_DATABASE_URL. To change databases, back up and restore."
         )
     if not storage.exists(marker) or storage.read_bytes(marker).strip() != own_id.encode():
         raise EndoloopError(
-            f"{storage.root} is not the data folder of {connection.engine.url}. "
-            "Check --data-dir or ENDOLOOP_DATA_DIR, and that the folder is mounted."
+            f"{storage} is not the {noun_of(storage)} of {connection.engine.url}. "
+            f"{advice_on(storage)}"
         )
+
+
+def noun_of(storage: Storage) -> str:
+    return "bucket" if storage.is_remote else "data folder"
+
+
+def advice_on(storage: Storage) -> str:
+    """For storage that lacks the id."""
+    if storage.is_remote:
+        return "Check ENDOLOOP_STORAGE_URL. `endoloop move-to-bucket` moves a data folder's files."
+    if storage.exists(keys.MOVED_ID):
+        return "Its files have been moved to a bucket: set ENDOLOOP_STORAGE_URL."
+    return "Check --data-dir or ENDOLOOP_DATA_DIR, and that the folder is mounted."
+
+
+def mark_as_in_use(installation: Installation) -> None:
+    """For as long as it is open, its files cannot be moved away from under it."""
+    if not installation.storage.is_remote:
+        installation.use_lock = installation.storage.path(keys.INSTALLATION_ID).open("rb")
+        with suppress(OSError):  # Not every network folder has locks.
+            fcntl.flock(installation.use_lock, fcntl.LOCK_SH)
 
 
 def _mark(storage: Storage) -> str:

@@ -2,15 +2,23 @@
 
 INSTALLATION_ID = "installation-id"
 DEMO_READY = "demo-ready"
+SHARED_FOLDERS = ("videos", "models", "projects")
+"""What every machine needs, and a bucket holds if there is one."""
+
+# Only in a bucket.
+LAST_RECALL, TRIAL, MOVING_FROM = "last-recall", "trial", "moving-from"
+
+# Always in the data folder, which is `storage.local`.
 GPU_LOCKS = "gpu-locks"
 SCRATCH = "scratch"
 JOBS_SCRATCH = f"{SCRATCH}/jobs"
 UPLOADS = "uploads"
+CACHE = "bucket-cache"
+MOVE_JOURNAL, MOVED_ID = "move-journal", "moved-installation-id"
 DATABASE, BROKER = "endoloop.db", "broker.db"
-TOP_LEVEL = (
-    *(INSTALLATION_ID, DEMO_READY, GPU_LOCKS, SCRATCH, UPLOADS, "videos", "models", "projects"),
-    *(f"{DATABASE}*", f"{BROKER}*"),
-)
+LOCAL = (GPU_LOCKS, SCRATCH, UPLOADS, CACHE, MOVE_JOURNAL, MOVED_ID, f"{DATABASE}*", f"{BROKER}*")
+
+TOP_LEVEL = (INSTALLATION_ID, DEMO_READY, *SHARED_FOLDERS, *LOCAL)
 """Patterns for all that a data folder holds."""
 
 

@@ -14,8 +14,16 @@ from endoloop.kit import keys
 from endoloop.kit.bundled import MIGRATIONS, RELEASE
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import EndoloopError
-from endoloop.kit.identity import InstallationRow, pair_with_folder, require_own_folder
+from endoloop.kit.identity import (
+    InstallationRow,
+    advice_on,
+    mark_as_in_use,
+    noun_of,
+    pair_with_folder,
+    require_own_folder,
+)
 from endoloop.kit.settings import Settings
+from endoloop.kit.storage import open_storage
 
 _NOT_PERMITTED = "42501"
 
@@ -27,19 +35,21 @@ def open_installation(settings: Settings) -> Installation:
         with migrating(installation) as connection:
             upgrade(connection)
             pair_with_folder(connection, installation.storage)
+        mark_as_in_use(installation)
     return installation
 
 
 def open_unchanged(settings: Settings) -> Installation:
     """Connect to an installation that exists, whichever release it is of."""
     with _explaining_folder_errors(settings):
-        is_set_up = (settings.data_dir / keys.INSTALLATION_ID).is_file()
+        is_set_up = (storage := open_storage(settings)).exists(keys.INSTALLATION_ID)
     if not is_set_up:
         raise EndoloopError(
-            f"{settings.data_dir} is not a data folder that `endoloop serve` has set up. "
-            "Check --data-dir or ENDOLOOP_DATA_DIR, and that the folder is mounted."
+            f"{storage} is not a {noun_of(storage)} that `endoloop serve` has set up. "
+            f"{advice_on(storage)}"
         )
-    installation = Installation(settings)
+    with _explaining_folder_errors(settings):
+        mark_as_in_use(installation := Installation(settings))
     with connect(installation).execution_options(read_only=True) as connection:
         if revision_of(connection) is None:
             raise EndoloopError(

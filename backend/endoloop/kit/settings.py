@@ -1,11 +1,12 @@
 """Configuration, from `ENDOLOOP_*` environment variables."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, PositiveFloat
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -32,6 +33,19 @@ def _url_of(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _like(pattern: str, example: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if re.fullmatch(pattern, text):
+            return text
+        raise PydanticCustomError("url", "Should look like {example}", {"example": example})
+
+    return AfterValidator(check)
+
+
+_BucketUrl = Annotated[str, _like(r"s3://[a-z0-9.-]+(/\w[\w.-]*)*/?", "s3://bucket/folder")]
+_Endpoint = Annotated[str, _like(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?/?", "https://host:port")]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ENDOLOOP_", env_ignore_empty=True, frozen=True)
 
@@ -40,6 +54,14 @@ class Settings(BaseSettings):
     )
     database_url: Annotated[str, _url_of("postgresql", "postgres", "sqlite")] | None = None
     broker_url: Annotated[str, _url_of("redis", "rediss")] | None = None
+    storage_url: _BucketUrl | None = None
+    storage_endpoint: _Endpoint | None = None
+    storage_region: str = "us-east-1"
+    storage_access_key: str | None = None
+    storage_secret_key: SecretStr | None = None
+    storage_ca_file: Path | None = None
+    storage_cache_bytes: PositiveInt = 50 * 10**9
+    max_upload_bytes: PositiveInt = 200 * 10**9
     encoder: str | None = None
     """For new projects, as is `precision`."""
     precision: Precision = "auto"

@@ -1,11 +1,12 @@
 """Many pictures in one file: the pictures, then their count + 1 offsets, then their count."""
 
-import os
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
+
+from endoloop.kit.storage import StoredFile
 
 _NUMBER = struct.Struct("<Q")
 _SPAN = struct.Struct("<QQ")
@@ -14,10 +15,10 @@ _SPAN = struct.Struct("<QQ")
 class Pack:
     """Opens in constant time, and may be read from several threads at once."""
 
-    def __init__(self, path: Path) -> None:
-        self._file = path.open("rb", buffering=0)
-        count_at = self._file.seek(-_NUMBER.size, os.SEEK_END)
-        self._count: int = _NUMBER.unpack(self._read(count_at, _NUMBER.size))[0]
+    def __init__(self, file: Path | StoredFile) -> None:
+        self._file = StoredFile.at(file) if isinstance(file, Path) else file
+        count_at = self._file.version.size - _NUMBER.size
+        self._count: int = _NUMBER.unpack(self._file.read_at(count_at, _NUMBER.size))[0]
         self._offsets_at = count_at - (self._count + 1) * _NUMBER.size
 
     def __len__(self) -> int:
@@ -27,8 +28,8 @@ class Pack:
         if not 0 <= position < self._count:
             raise IndexError(f"no picture {position} in a pack of {self._count}")
         span_at = self._offsets_at + int(position) * _NUMBER.size
-        start, end = _SPAN.unpack(self._read(span_at, _SPAN.size))
-        return self._read(start, end - start)
+        start, end = _SPAN.unpack(self._file.read_at(span_at, _SPAN.size))
+        return self._file.read_at(start, end - start)
 
     def __iter__(self) -> Iterator[bytes]:
         return (self[position] for position in range(self._count))
@@ -41,9 +42,6 @@ class Pack:
 
     def close(self) -> None:
         self._file.close()
-
-    def _read(self, start: int, length: int) -> bytes:
-        return os.pread(self._file.fileno(), length, start)
 
 
 @contextmanager

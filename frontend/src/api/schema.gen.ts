@@ -3163,6 +3163,13 @@ export interface components {
             /** Is Reachable */
             is_reachable: boolean;
         };
+        /** BucketStatus */
+        BucketStatus: {
+            /** Url */
+            url: string;
+            /** Is Reachable */
+            is_reachable: boolean;
+        };
         /**
          * CapsuleMetrics
          * @description Over segments. A rate is null when validation has no segment to measure it on.
@@ -7237,6 +7244,7 @@ export interface components {
              */
             precision: "auto" | "float32" | "bfloat16" | "int8";
             broker: components["schemas"]["BrokerStatus"];
+            bucket: components["schemas"]["BucketStatus"] | null;
             disk: components["schemas"]["DiskStatus"];
             /** Queues */
             queues: components["schemas"]["QueueStatus"][];

@@ -7,6 +7,7 @@ from endoloop_worker.jobs import capsule as capsule_loop
 from endoloop_worker.jobs import finetuning
 from endoloop_worker.runtime.execution import perform
 from endoloop_worker.surgical.encoder import DEFAULT_SPEC
+from tests.support.jobs import save_checkpoint
 
 
 def stored_versions(installation, video):
@@ -61,7 +62,12 @@ def test_a_restarted_round_keeps_its_labels_and_the_old_model_serves_meanwhile(
     def cut_off_once(encoder, studies, *arguments, **options):
         given.append([each.labels.tolist() for each in studies])
         if len(given) == 1:
+            save_checkpoint(options["checkpoints"], b"half way")
+            options["report"](0.5)
             raise KeyboardInterrupt
+        checkpoint = options["checkpoints"] / "checkpoint.pt"
+        assert checkpoint.read_bytes() == b"half way"
+        checkpoint.unlink()
         real(encoder, studies, *arguments, **options)
 
     monkeypatch.setattr(capsule_loop, "finetune_on_studies", cut_off_once)

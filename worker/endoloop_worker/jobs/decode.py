@@ -10,7 +10,6 @@ from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.progress import part_of
-from endoloop.kit.storage import flush_to_disk
 from endoloop.media.colours import COLOURS, mean_colours
 from endoloop.media.fingerprints import fingerprint
 from endoloop.media.ingest import THUMBNAILS, ingest
@@ -54,12 +53,10 @@ def run(job: RunningJob) -> None:
         left_out = (
             [] if video.is_being_masked else [x for part in parts for x in left_out_of(*part)]
         )
-        made = list(folder.iterdir())
-        for path in made:
-            flush_to_disk(path)  # Slow for large files, so not while others wait for the database.
-        with job.writing() as db:
-            for path in made:
-                db.storage.put(keys.media(video.id, path.name), path)
+        made = {keys.media(video.id, path.name): path for path in folder.iterdir()}
+        with job.storing(made) as db:
+            for key, path in made.items():
+                db.storage.put(key, path)
             video = db.get_one(VideoRow, job.subject_id)
             if video.is_being_masked:
                 jobs.finish(video.job, "done")

@@ -39,7 +39,7 @@ def _describe(job: RunningJob, video: VideoRow, version: str, report: Progress) 
     described = describe_frames(features, frames_in(video.blanks, len(features)), report)
     with job.storage.scratch() as folder:
         np.save(draft := folder / "descriptors.npy", described)
-        with job.writing() as db:
+        with job.storing({(key := keys.descriptors(video.id, version)): draft}) as db:
             today = db.get(VideoRow, video.id, with_for_update=True)
             if today and today.mask_revision == video.mask_revision:
-                db.storage.put(keys.descriptors(video.id, version), draft)
+                db.storage.put(key, draft)

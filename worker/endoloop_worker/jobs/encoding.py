@@ -101,14 +101,15 @@ def try_without_footage(job: RunningJob, row: EncoderRow, default: EncoderSpec) 
 
 
 def encode_chunk(job: RunningJob, encoding: Encoding, chunk: ChunkRow, report: Progress) -> None:
-    stills, encoder = job.storage.path(keys.media(chunk.video_id, STILLS)), encoding.encoder
+    key, encoder = keys.chunk(chunk.video_id, chunk.version, chunk.number), encoding.encoder
     with job.unless_deleted(chunk.video_id), job.storage.scratch() as folder:
+        stills = job.storage.path(keys.media(chunk.video_id, STILLS))
         draft, started = folder / "chunk.npy", monotonic()
         encode_stills(encoder, stills, draft, report, chunks.samples_of(chunk))
         seconds, samples = monotonic() - started, len(np.load(draft, mmap_mode="r"))
-        with job.writing() as db:
+        with job.storing({key: draft}) as db:
             if chunks.strike_off(db, chunk):
-                db.storage.put(keys.chunk(chunk.video_id, chunk.version, chunk.number), draft)
+                db.storage.put(key, draft)
             db.get_one(JobRow, job.id).encoding_s += seconds
             note_speed(db, encoding, samples, seconds)
 

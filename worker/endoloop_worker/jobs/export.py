@@ -10,7 +10,6 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress
-from endoloop.kit.storage import flush_to_disk
 from endoloop_worker.runtime.job import RunningJob
 
 
@@ -45,11 +44,11 @@ def _make(
     report: Progress,
 ) -> None:
     with job.storage.scratch() as folder:
-        write_footage(job.storage, project, member, settings, folder / "footage", report)
-        flush_to_disk(folder / "footage")  # Slow, so not while others wait for the database.
-        with job.writing() as db:
+        key, draft = footage_key(job.subject_id, member), folder / "footage"
+        write_footage(job.storage, project, member, settings, draft, report)
+        with job.storing({key: draft}) as db:
             if _is_current(db, member):
-                db.storage.put(footage_key(job.subject_id, member), folder / "footage")
+                db.storage.put(key, draft)
 
 
 def _is_current(db: Transaction, member: SnapshotVideoRow) -> bool:

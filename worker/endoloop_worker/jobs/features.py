@@ -97,11 +97,11 @@ def _join(job: RunningJob, encoding: Encoding, video_id: int) -> None:
         parts = chunks.keys_of(db, video, encoding.version)
     # A missing chunk means that another job has joined them, or that the video is gone.
     with suppress(FileNotFoundError), job.storage.scratch() as folder:
-        draft = folder / "features.npy"
-        _concatenate([job.storage.path(key) for key in parts], draft)
-        with job.writing() as db:
+        key, draft = keys.features(video_id, encoding.version), folder / "features.npy"
+        _concatenate([job.storage.path(part) for part in parts], draft)
+        with job.storing({key: draft}) as db:
             if db.get(VideoRow, video_id, with_for_update=True):
-                db.storage.put(keys.features(video_id, encoding.version), draft)
+                db.storage.put(key, draft)
                 db.storage.delete(keys.chunks(video_id, encoding.version))
 
 

@@ -21,6 +21,7 @@ from endoloop_worker.jobs.encoding import Encoding
 from endoloop_worker.jobs.kinds import LOOPS
 from endoloop_worker.jobs.training import TuningLabels, TuningRun
 from endoloop_worker.runtime.job import RunningJob
+from endoloop_worker.training.checkpoints import CHECKPOINT_FILE
 from endoloop_worker.training.schedule import Schedule
 
 
@@ -29,18 +30,19 @@ def tune_encoder(job: RunningJob, pretrained: Encoding, report: Progress) -> Enc
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
         key = keys.tuned_encoder(row.project_id, row.number)
-    files = [job.storage.path(f"{key}/{name}") for name in ENCODER_FILES]
-    while has_lost_a_video(job) or not all(file.exists() for file in files):
+    names = {f"{key}/{name}": name for name in ENCODER_FILES}
+    while has_lost_a_video(job) or not all(map(job.storage.exists, names)):
         labels = _labels_at_first_start(job)
         with job.writing() as db:
             db.storage.delete(key)
             db.execute(delete(EncoderRow).filter_by(weights=key))
             db.get_one(RoundRow, job.subject_id).tuned_on_video_ids = sorted(labels)
         with job.unless_deleted(*labels), job.storage.scratch() as folder:
-            _train(job, pretrained.spec, labels, folder / "encoder", report)
-            with job.writing() as db:
-                for name in ENCODER_FILES:
-                    db.storage.put(f"{key}/{name}", folder / "encoder" / name)
+            _train(job, pretrained.spec, labels, out := folder / "encoder", report)
+            files = {each: out / name for each, name in names.items()}
+            with job.storing(files) as db:
+                for each, file in files.items():
+                    db.storage.put(each, file)
     # That int8 suited the pretrained weights does not show that it suits these.
     precision = "auto" if pretrained.spec.precision == "int8" else pretrained.spec.precision
     with job.writing() as db:
@@ -92,16 +94,28 @@ def _labels_at_first_start(job: RunningJob) -> TuningLabels:
 def _train(
     job: RunningJob, spec: EncoderSpec, labels: TuningLabels, out: Path, report: Progress
 ) -> None:
+    """`out` lies in a scratch folder, where checkpoints are drafted too."""
     with job.reading() as db:
         row = db.get_one(RoundRow, job.subject_id)
         project = row.project
+    key = f"{keys.checkpoint(row.project_id, row.number)}/{CHECKPOINT_FILE}"
+    (checkpoint := out.parent / CHECKPOINT_FILE).symlink_to(job.storage.path(key))
+
+    def store_checkpoint_and_report(share: float) -> None:
+        """A new checkpoint has replaced the link. Any worker can go on from it."""
+        if checkpoint.exists() and not checkpoint.is_symlink():
+            with job.storing({key: checkpoint}) as db:
+                db.storage.put(key, checkpoint)
+            checkpoint.unlink(missing_ok=True)
+        report(share)
+
     run = TuningRun(
         project,
         {job.storage.path(keys.media(each, STILLS)): labels[each] for each in labels},
         spec=spec,
         schedule=Schedule(seed=row.seed, epochs=row.epochs),
-        checkpoints=job.storage.path(keys.checkpoint(row.project_id, row.number)),
+        checkpoints=out.parent,
         out=out,
-        report=report,
+        report=store_checkpoint_and_report,
     )
     LOOPS[project.kind].finetune(run)

@@ -38,15 +38,14 @@ class FirstFlags:
         self._parts_shown = 0
         assert model.encoder_version, "Its features were made before it was."
         with job.reading() as db:
-            keys = chunks.keys_of(db, db.get_one(VideoRow, video.id), model.encoder_version)
-        self._chunks = [job.storage.path(key) for key in keys]
+            self._chunks = chunks.keys_of(db, db.get_one(VideoRow, video.id), model.encoder_version)
 
     def catch_up(self) -> None:
         """With the stored chunks, up to a missing one. The last one is left to the end."""
         # A chunk is also missing once another job has joined them all.
         with suppress(FileNotFoundError):
-            for path in self._chunks[len(self._parts) : -1]:
-                self._read_next(path)
+            for key in self._chunks[len(self._parts) : -1]:
+                self._read_next(self._job.storage.path(key))
         step = len(self._chunks) / _MOST_READINGS if self._parts_shown else 1
         if len(self._parts) >= self._parts_shown + step:
             self._show(joined(self._parts))

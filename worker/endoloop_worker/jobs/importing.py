@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from endoloop.core.training.bundles.exports import keep_packed
+from endoloop.core.training.bundles.exports import keep_packed, packed_files
 from endoloop.core.training.bundles.imports import origin_of
 from endoloop.core.training.bundles.tables import ModelImportRow
 from endoloop.core.training.encoders.tables import EncoderRow
@@ -32,20 +32,29 @@ def run(job: RunningJob, row: RoundRow) -> None:
         with open_bundle(job.storage.path(arrived), _NAME) as bundle:
             bundle.unpack(folder)
         encoder = load_tried(folder, bundle.manifest, _NAME)
-        with job.publishing() as db:
+        with job.writing() as db:
+            encoder_id = db.reserve_id(EncoderRow)
+        files = packed_files(row.project_id, encoder_id, folder / ENCODER)
+        with job.storage.sending_ahead(files), job.publishing() as db:
             row = db.get_one(RoundRow, row.id)
             db.lock(row.project)
-            row.model = _store(db, row, bundle.manifest, encoder, folder)
+            row.model = _store(db, row, bundle.manifest, encoder, encoder_id, folder)
             if models.active_model(db, row.project_id, row.track_id) is None:
                 models.activate(db, row.model, unseen=list_decoded(db, row.project))
             db.after_commit.append(partial(db.storage.delete, arrived))
 
 
 def _store(
-    db: Transaction, row: RoundRow, manifest: Manifest, loaded: Encoder, folder: Path
+    db: Transaction,
+    row: RoundRow,
+    manifest: Manifest,
+    loaded: Encoder,
+    encoder_id: int,
+    folder: Path,
 ) -> ModelRow:
     spec = loaded.spec.but(name=manifest.encoder.name)
     encoder = EncoderRow(
+        id=encoder_id,
         project_id=row.project_id,
         spec=spec.model_dump(mode="json"),
         version=loaded.version,

@@ -1,6 +1,6 @@
 """Putting an encoder's weights where the server can stream them into a bundle."""
 
-from endoloop.core.training.bundles.exports import keep_packed
+from endoloop.core.training.bundles.exports import keep_packed, packed_files
 from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop_worker.bundle import pack_encoder
 from endoloop_worker.jobs.encoding import Encoding
@@ -15,5 +15,6 @@ def run(job: RunningJob) -> None:
     encoder = Encoding(job, row).encoder
     with job.storage.scratch() as folder:
         spec = pack_encoder(encoder.spec, folder, source=row.spec["name"])
-        with job.publishing() as db:
+        files = packed_files(row.project_id, row.id, folder)
+        with job.storage.sending_ahead(files), job.publishing() as db:
             keep_packed(db.storage, row, spec, folder)

@@ -24,7 +24,7 @@ def take_gpu(storage: Storage) -> None:
     """
     if not (gpus := _visible_gpus()):
         return
-    folder = storage.path(keys.GPU_LOCKS)
+    folder = storage.local.path(keys.GPU_LOCKS)
     folder.mkdir(parents=True, exist_ok=True)
     for sharers in itertools.count():
         for gpu in gpus:

@@ -6,18 +6,25 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from time import sleep
 
 from endoloop.core.jobs.leases import Lease, LeaseLostError
 from endoloop.core.jobs.tables import QUEUE_OF, JobKind
 from endoloop.kit.db import Installation
-from endoloop.kit.errors import DatabaseUnavailableError, EndoloopError, FootageError
+from endoloop.kit.errors import (
+    DatabaseUnavailableError,
+    EndoloopError,
+    FootageError,
+    StorageUnavailableError,
+)
 from endoloop.kit.identity import keep_servers_reserve
 from endoloop.kit.logs import logged_process
 from endoloop.kit.settings import Settings
 from endoloop_worker.runtime.job import RunningJob
 from endoloop_worker.runtime.processes import follow_parent
 
-LOST_THE_DATABASE = os.EX_TEMPFAIL
+LOST_THE_DATABASE, LOST_THE_STORAGE = os.EX_TEMPFAIL, os.EX_UNAVAILABLE
+_RECONNECT_EVERY_S = 2
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +45,17 @@ def execute(settings: Settings, lease: Lease) -> None:
             perform(installation, lease)
         except DatabaseUnavailableError:
             sys.exit(LOST_THE_DATABASE)
+        except StorageUnavailableError:
+            _wait_for_storage(RunningJob(installation, lease))
+            sys.exit(LOST_THE_STORAGE)
+
+
+def _wait_for_storage(job: RunningJob) -> None:
+    """Else an outage of a minute would use up every attempt of every queued job."""
+    with suppress(LeaseLostError):
+        job.stage("Waiting for the storage server")
+        while not job.storage.is_reachable():
+            sleep(_RECONNECT_EVERY_S)
 
 
 def perform(installation: Installation, lease: Lease) -> None:
@@ -46,7 +64,7 @@ def perform(installation: Installation, lease: Lease) -> None:
         try:
             with job.storage.explaining_full_disk():
                 importlib.import_module(module_of(lease.kind)).run(job)
-        except (LeaseLostError, DatabaseUnavailableError):
+        except (LeaseLostError, DatabaseUnavailableError, StorageUnavailableError):
             raise  # No fault of the job's: it is someone else's now, or will start again.
         except Exception as error:
             job.fail(*_reasons(error, lease.kind))

@@ -14,9 +14,10 @@ from endoloop.core.jobs import broker, leases
 from endoloop.core.videos.uploads import delete_abandoned_uploads
 from endoloop.kit import keys
 from endoloop.kit.db import Installation, now
-from endoloop.kit.errors import DatabaseUnavailableError
+from endoloop.kit.errors import DatabaseUnavailableError, StorageUnavailableError
 from endoloop.kit.storage import Storage
 
+_TIDY_COPIES_EVERY_S = 5
 _ERASE_EVERY_S = 60
 _TIDY_EVERY_S = 600
 _SCRATCH_ABANDONED_AFTER = timedelta(days=1)
@@ -25,14 +26,20 @@ logger = logging.getLogger(__name__)
 
 
 def keep_house(installation: Installation) -> None:
-    settings, storage = installation.settings, installation.storage
+    settings = installation.settings
     often_s = min(settings.job_lease_s / 6, 5)
     repeat(Sweeper(installation).sweep, often_s)
     repeat(partial(delete_scratch_of_lost_jobs, installation), often_s)
     repeat(partial(finish_erasures, installation), _ERASE_EVERY_S)
-    repeat(partial(delete_abandoned_scratch, storage), _TIDY_EVERY_S)
-    repeat(partial(delete_abandoned_uploads, storage), _TIDY_EVERY_S)
     repeat(partial(broker.tidy, settings.broker), _TIDY_EVERY_S)
+    keep_data_folder(installation.storage)
+
+
+def keep_data_folder(storage: Storage) -> None:
+    """With a bucket, each machine has its own to look after."""
+    repeat(partial(delete_abandoned_scratch, storage.local), _TIDY_EVERY_S)
+    repeat(partial(delete_abandoned_uploads, storage), _TIDY_EVERY_S)
+    repeat(storage.tidy_copies, _TIDY_COPIES_EVERY_S)
 
 
 def repeat(chore: Callable[[], None], every_s: float) -> None:
@@ -41,7 +48,8 @@ def repeat(chore: Callable[[], None], every_s: float) -> None:
     def loop() -> None:
         while True:
             try:
-                with suppress(DatabaseUnavailableError):  # Logged where it is raised.
+                # Logged where they are raised.
+                with suppress(DatabaseUnavailableError, StorageUnavailableError):
                     chore()
             except Exception:
                 logger.exception("Housekeeping failed, and will be tried again")
@@ -74,11 +82,11 @@ class Sweeper:
 
 def delete_scratch_of_lost_jobs(installation: Installation) -> None:
     # Listed first, so that a job that starts meanwhile is not taken for lost.
-    if folders := set(installation.storage.keys_in(keys.JOBS_SCRATCH)):
+    if folders := set(installation.storage.local.keys_in(keys.JOBS_SCRATCH)):
         with installation.transaction(read_only=True) as db:
             folders -= {lease.scratch_key for lease in leases.list_held(db)}
         for key in folders:
-            installation.storage.delete(key)
+            installation.storage.local.delete(key)
 
 
 def delete_abandoned_scratch(storage: Storage) -> None:

@@ -1,9 +1,10 @@
 """A job's view of the installation: it may read freely, but write only under its lease."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 from time import monotonic, sleep
 
 from endoloop.core.jobs import leases
@@ -41,6 +42,12 @@ class RunningJob:
         self._wait_for_database()
         with self._installation.transaction() as db:
             leases.hold(db, self._lease)
+            yield db
+
+    @contextmanager
+    def storing(self, files: Mapping[str, Path]) -> Iterator[Transaction]:
+        """As `writing`, for a block that may `put` these files, which are sent beforehand."""
+        with self.storage.sending_ahead(files), self.writing() as db:
             yield db
 
     @contextmanager

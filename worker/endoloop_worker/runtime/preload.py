@@ -23,5 +23,6 @@ def modules_to_preload(installation: Installation, queue: Queue) -> list[str]:
         broker.get_transport_cls().__module__,
         "celery.app.amqp",
         "celery.result",
+        type(installation.storage).__module__,
         f"{__package__}.warm_up",
     ]

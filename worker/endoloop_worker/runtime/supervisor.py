@@ -13,7 +13,7 @@ from endoloop.core.jobs.leases import Lease, LeaseLostError
 from endoloop.core.jobs.tables import Queue
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import DatabaseUnavailableError
-from endoloop_worker.runtime.execution import LOST_THE_DATABASE, execute
+from endoloop_worker.runtime.execution import LOST_THE_DATABASE, LOST_THE_STORAGE, execute
 from endoloop_worker.runtime.job_log import logged_job
 from endoloop_worker.runtime.preload import modules_to_preload
 
@@ -66,7 +66,7 @@ class Supervisor:
         process.join(_GRACE_S)
 
     def _clean_up(self, lease: Lease, crash: str | None) -> None:
-        self._installation.storage.delete(lease.scratch_key)
+        self._installation.storage.local.delete(lease.scratch_key)
         # Still holding the lease means that the job was cut off before it could finish or fail.
         with (
             suppress(LeaseLostError, DatabaseUnavailableError),
@@ -82,4 +82,6 @@ class Supervisor:
 def _cause_of_end(process: BaseProcess) -> str:
     if process.exitcode == LOST_THE_DATABASE:
         return "the database stopped answering, or its disk is full"
+    if process.exitcode == LOST_THE_STORAGE:
+        return "the storage server stopped answering, or refused it"
     return f"its process ended with status {process.exitcode}, perhaps out of memory"

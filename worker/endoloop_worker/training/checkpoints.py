@@ -11,13 +11,15 @@ from endoloop.kit.storage import flush_to_disk
 from endoloop_worker.training.recipe import Recipe
 from endoloop_worker.training.schedule import Schedule
 
+CHECKPOINT_FILE = "checkpoint.pt"
+
 
 class Checkpoint:
     """Make it before training: the starting weights are part of what names a run."""
 
     def __init__(self, folder: Path, recipe: Recipe, schedule: Schedule) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._path = folder / "checkpoint.pt"
+        self._path = folder / CHECKPOINT_FILE
         self._run = _name_of_run(recipe, schedule)
 
     def load(self) -> dict[str, Any] | None:

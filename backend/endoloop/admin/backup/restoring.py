@@ -1,6 +1,5 @@
-"""Restoring a backup into an empty database and an empty data folder."""
+"""Restoring a backup into an empty database and an empty data folder or bucket."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +16,7 @@ from endoloop.kit import keys
 from endoloop.kit.bundled import RELEASE
 from endoloop.kit.db import Installation, Transaction
 from endoloop.kit.errors import ConflictError, InputError
-from endoloop.kit.identity import renew_id
+from endoloop.kit.identity import noun_of, renew_id
 from endoloop.kit.migrate import connect, migrating, revisions, upgrade
 from endoloop.kit.progress import Progress, part_of
 from endoloop.kit.storage import Storage
@@ -41,8 +40,10 @@ def restore_backup(
     with connect(installation) as connection:
         _require_empty_database(connection)
     if storage.exists(keys.INSTALLATION_ID) or list_files(storage):
-        raise ConflictError(f"{storage.root} is not empty. Restore into a new data folder.")
-    storage.require_space(manifest.size)
+        raise ConflictError(f"{storage} is not empty. Restore into a new {noun_of(storage)}.")
+    storage.require_erasable()
+    if not storage.is_remote:
+        storage.require_space(manifest.size)
     verify(backup, manifest, part_of(report, 0, 0.4))
 
     with migrating(installation) as connection:
@@ -84,8 +85,7 @@ def _load_tables(connection: sa.Connection, backup: Path, manifest: Manifest) ->
 def _copy_files(storage: Storage, backup: Path, manifest: Manifest, report: Progress) -> None:
     copied, total = 0, manifest.size or 1
     for key, content in manifest.files.items():
-        with storage.writing(key) as draft:
-            shutil.copyfile(backup / FILES / key, draft)
+        storage.copy_in(key, backup / FILES / key)
         copied += content.size
         report(copied / total)
 

@@ -17,11 +17,11 @@ import sqlalchemy as sa
 from sqlalchemy.schema import AddConstraint, DropConstraint
 
 from endoloop.admin.backup.manifest import TableContent, checksum
+from endoloop.kit.db import SQLITE_SEQUENCES
 from endoloop.kit.errors import InputError
 from endoloop.kit.storage import flush_to_disk
 
 _BATCH = 1000
-_SQLITE_SEQUENCES = sa.table("sqlite_sequence", sa.column("name"), sa.column("seq"))
 
 
 def reflect(connection: sa.Connection) -> list[sa.Table]:
@@ -105,7 +105,7 @@ def _from_text(value: Any, kind: sa.types.TypeEngine[Any]) -> object:
 def _last_id(connection: sa.Connection, table: sa.Table) -> int | None:
     last_id: int | None = None
     if connection.dialect.name == "sqlite":
-        last_id = connection.scalar(sa.select(_SQLITE_SEQUENCES.c.seq).filter_by(name=table.name))
+        last_id = connection.scalar(sa.select(SQLITE_SEQUENCES.c.seq).filter_by(name=table.name))
     elif "id" in table.c:
         last_id = connection.scalar(sa.select(sa.func.pg_sequence_last_value(_sequence_of(table))))
     return last_id
@@ -113,8 +113,8 @@ def _last_id(connection: sa.Connection, table: sa.Table) -> int | None:
 
 def _continue_ids_after(connection: sa.Connection, table: sa.Table, last_id: int) -> None:
     if connection.dialect.name == "sqlite":
-        connection.execute(_SQLITE_SEQUENCES.delete().filter_by(name=table.name))
-        connection.execute(_SQLITE_SEQUENCES.insert().values(name=table.name, seq=last_id))
+        connection.execute(SQLITE_SEQUENCES.delete().filter_by(name=table.name))
+        connection.execute(SQLITE_SEQUENCES.insert().values(name=table.name, seq=last_id))
     else:
         connection.execute(sa.select(sa.func.setval(_sequence_of(table), last_id)))
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from endoloop.admin.backup import rows
-from endoloop.admin.backup.files import Version, copy_version, list_files
+from endoloop.admin.backup.files import copy_version, list_files
 from endoloop.admin.backup.manifest import (
     FILES,
     FORMAT,
@@ -27,7 +27,7 @@ from endoloop.kit.db import Installation, now
 from endoloop.kit.errors import ConflictError, InputError
 from endoloop.kit.migrate import revision_of, revisions
 from endoloop.kit.progress import Progress
-from endoloop.kit.storage import Storage
+from endoloop.kit.storage import Storage, Version
 
 _MOST_ATTEMPTS = 50
 
@@ -100,7 +100,7 @@ class _Copies:
         return self._versions == files
 
     def _copy(self, key: str, version: Version) -> None:
-        if content := copy_version(self._storage.path(key), version, self._folder / key):
+        if content := copy_version(self._storage, key, version, self._folder / key):
             self._versions[key], self.contents[key] = version, content
         else:
             self._drop(key)

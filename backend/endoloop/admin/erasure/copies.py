@@ -7,7 +7,7 @@ from pathlib import Path
 from endoloop.core.videos.tables import VideoRow
 from endoloop.core.videos.uploads import list_uploads
 from endoloop.kit import keys
-from endoloop.kit.storage import Storage
+from endoloop.kit.storage import Storage, StoredFile
 
 _COMPARED_BYTES = 2**20
 
@@ -20,22 +20,24 @@ def find_stray_copies(storage: Storage, video: VideoRow) -> Iterator[str]:
 
 def _find(storage: Storage, video: VideoRow) -> Iterator[Path]:
     for place, name in enumerate(video.source_names):
-        source = storage.path(keys.source(video.id, place))
-        if not source.exists():
+        with suppress(FileNotFoundError), storage.open(keys.source(video.id, place)) as source:
+            yield from _copies_of(source, storage.local, place, name)
+
+
+def _copies_of(source: StoredFile, local: Storage, place: int, name: str) -> Iterator[Path]:
+    for upload in list_uploads(local):
+        if upload.size != source.version.size:
             continue
-        for upload in list_uploads(storage):
-            if upload.size != source.stat().st_size:
-                continue
-            if start := _start_of(upload.path):
-                is_copy = _start_of(source).startswith(start)
-            else:
-                is_copy = upload.filename == name
-            if is_copy:
-                yield from (upload.path, upload.path.with_suffix(".info"))
-        # What a killed `endoloop add` leaves.
-        for path in storage.path(keys.SCRATCH).glob(f"*/{place}"):
-            if (start := _start_of(path)) and _start_of(source).startswith(start):
-                yield path.parent
+        if start := _start_of(upload.path):
+            is_copy = source.read_at(0, len(start)) == start
+        else:
+            is_copy = upload.filename == name
+        if is_copy:
+            yield from (upload.path, upload.path.with_suffix(".info"))
+    # What a killed `endoloop add` leaves.
+    for path in local.path(keys.SCRATCH).glob(f"*/{place}"):
+        if (start := _start_of(path)) and source.read_at(0, len(start)) == start:
+            yield path.parent
 
 
 def _start_of(path: Path) -> bytes:

@@ -28,10 +28,13 @@ def finish_erasures(installation: Installation) -> None:
         unswept = [row.id for row in pending if row.swept_at is None]
         due = {row: _keys_of(db, row) for row in pending if row.id in {*settled, *unswept}}
     for row, strays in due.items():
+        for key in row.stray_keys:
+            installation.storage.local.delete(key)
         for key in strays:
             installation.storage.delete(key)
         delete_derived_files(installation.storage, row.video_id)  # Cuts off open players too.
         installation.storage.delete(keys.video(row.video_id))
+        installation.storage.recall_copies()
     if due and (not unswept or installation.purge_deleted_rows()):
         with installation.transaction() as db:
             are_due = PendingErasureRow.id.in_(row.id for row in due)
@@ -53,8 +56,8 @@ def _has_running_jobs(db: Transaction, row: PendingErasureRow) -> bool:
 
 
 def _keys_of(db: Transaction, erasure: PendingErasureRow) -> list[str]:
-    """Beside its stray copies, what fine-tuning has made of it that is no model yet."""
-    strays = list(erasure.stray_keys)
+    """What fine-tuning has made of it that is no model yet."""
+    strays = []
     for row in db.scalars(select(RoundRow).filter_by(project_id=erasure.project_id)):
         if _has_labels_of(db.storage, row, erasure.video_id):
             strays += [

@@ -44,6 +44,7 @@ class _InstallationMetrics(Collector):
             ("disk_free_bytes", "Free space on it, the reserve included.", disk.free_bytes),
             ("disk_reserve_bytes", "Space that footage may not use.", disk.reserve_bytes),
             ("broker_up", "1 if the API reaches the broker.", broker.is_reachable),
+            ("storage_up", "1 if the API reaches the files.", self.db.storage.is_reachable()),
         ]:
             yield GaugeMetricFamily(f"endoloop_{name}", meaning, value)
 

@@ -36,6 +36,11 @@ class BrokerStatus(Schema):
     is_reachable: bool
 
 
+class BucketStatus(Schema):
+    url: str
+    is_reachable: bool
+
+
 class DiskStatus(Schema):
     """Of the disk that holds the data folder."""
 
@@ -51,6 +56,8 @@ class Status(Schema):
     """What new projects start with, as is `precision`."""
     precision: Precision
     broker: BrokerStatus
+    bucket: BucketStatus | None
+    """None if the files are in the data folder."""
     disk: DiskStatus
     queues: list[QueueStatus]
     workers: list[WorkerStatus]

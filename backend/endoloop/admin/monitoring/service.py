@@ -1,4 +1,4 @@
-"""The state of workers, queues, broker and disk, read afresh each time."""
+"""The state of workers, queues, broker, bucket and disk, read afresh each time."""
 
 import shutil
 from datetime import timedelta
@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Select, func, select
 
 from endoloop.admin.monitoring.schemas import (
     BrokerStatus,
+    BucketStatus,
     DiskStatus,
     ProjectJob,
     QueueStatus,
@@ -22,6 +23,7 @@ from endoloop.core.training.encoders.service import default_name
 from endoloop.kit.bundled import RELEASE
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.settings import Settings
+from endoloop.kit.storage import Storage
 
 _RECENT = timedelta(days=7)
 _FAILURES_LISTED = 20
@@ -35,6 +37,7 @@ def describe(db: Transaction) -> Status:
         encoder=default_name(db.settings),
         precision=db.settings.precision,
         broker=describe_broker(db.settings),
+        bucket=describe_bucket(db.storage),
         disk=describe_disk(db),
         queues=[describe_queue(db, queue) for queue in QUEUES],
         workers=_describe_workers(db),
@@ -49,6 +52,12 @@ def describe_broker(settings: Settings) -> BrokerStatus:
     if settings.broker_url is None:
         return BrokerStatus(is_embedded=True, is_reachable=True)
     return BrokerStatus(is_embedded=False, is_reachable=not find_fault(settings.broker))
+
+
+def describe_bucket(storage: Storage) -> BucketStatus | None:
+    if not storage.is_remote:
+        return None
+    return BucketStatus(url=str(storage), is_reachable=storage.is_reachable())
 
 
 def describe_disk(db: Transaction) -> DiskStatus:

@@ -27,13 +27,12 @@ from endoloop.capsule.reports.schemas import (
 from endoloop.capsule.scores.schemas import ScoreName
 from endoloop.capsule.scores.service import fill_in
 from endoloop.core.training.models.tables import ModelRow
-from endoloop.core.videos.files import frame_index, pictures_path
+from endoloop.core.videos.files import frame_index, open_pack
 from endoloop.core.videos.schemas import RecordingGap
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.media.index import FrameIndex
 from endoloop.media.ingest import STILLS
-from endoloop.media.packs import Pack
 from endoloop.methods.ranges import count_frames
 from endoloop.methods.segments import frames_in
 from endoloop.methods.transit import SmallBowel, small_bowel
@@ -56,7 +55,7 @@ def draft_report(db: Transaction, video: VideoRow, version: int) -> Report:
     marks, clock = review.landmarks, index.capture_times_s
     bowel, marked = _small_bowel(marks, assessment, index), StudyLabels(db, video).findings
 
-    with Pack(pictures_path(db.storage, video, STILLS)) as stills:
+    with open_pack(db.storage, video, STILLS) as stills:
 
         def picture(frame: int, entered_s: float | None = None) -> dict[str, object]:
             return {
@@ -125,7 +124,7 @@ def draft_report(db: Transaction, video: VideoRow, version: int) -> Report:
 def with_current_pictures(db: Transaction, video: VideoRow, signed: Report) -> Report:
     """For the screen alone: the signed words, with pictures under today's mask."""
     shown = signed.model_copy(deep=True)
-    with Pack(pictures_path(db.storage, video, STILLS)) as stills:
+    with open_pack(db.storage, video, STILLS) as stills:
         for picture in shown.pictures:
             picture.jpeg_base64 = b64encode(stills[picture.frame]).decode()
     return shown

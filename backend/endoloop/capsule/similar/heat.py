@@ -9,7 +9,8 @@ from endoloop.capsule.similar.service import require_assistable
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError
-from endoloop.methods.patches import has_patches, patch_scores
+from endoloop.kit.storage import StoredFile
+from endoloop.methods.patches import Features, has_patches, patch_scores
 
 
 def heat_map(db: Transaction, reading: ReadingRow, frame: int) -> HeatMap:
@@ -17,8 +18,8 @@ def heat_map(db: Transaction, reading: ReadingRow, frame: int) -> HeatMap:
     if (model := reading.model) is None or model.encoder_version is None:
         raise ConflictError("No model has read this study yet.")
     try:
-        stored = db.storage.path(keys.features(reading.video_id, model.encoder_version))
-        features = np.load(stored, mmap_mode="r")
+        with db.storage.open(keys.features(reading.video_id, model.encoder_version)) as stored:
+            features = _row_of(stored, frame)
     except FileNotFoundError:
         raise ConflictError("The heat map comes once the whole study is encoded.") from None
     if not has_patches(features):
@@ -26,4 +27,12 @@ def heat_map(db: Transaction, reading: ReadingRow, frame: int) -> HeatMap:
             f"Model {model.version} scores only whole pictures: it has no heat map."
         )
     weights = load_file(db.storage.path(keys.weights(model.id)))
-    return HeatMap(scores=patch_scores(weights, features[[frame]])[0].round(2).tolist())
+    return HeatMap(scores=patch_scores(weights, features)[0].round(2).tolist())
+
+
+def _row_of(stored: StoredFile, frame: int) -> Features:
+    """(1, width). A study's features run to gigabytes."""
+    np.lib.format.read_magic(stored)
+    (_frames, width), _order, dtype = np.lib.format.read_array_header_1_0(stored)
+    row_bytes = width * dtype.itemsize
+    return np.frombuffer(stored.read_at(stored.tell() + frame * row_bytes, row_bytes), dtype)[None]

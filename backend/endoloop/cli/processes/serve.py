@@ -42,7 +42,7 @@ def demo(
 
     # A hospital's settings may be in the environment; sample accounts must never land there.
     settings = load_settings(data_dir=data_dir, encoder=encoder).model_copy(
-        update={"database_url": None, "broker_url": None}
+        update={"database_url": None, "broker_url": None, "storage_url": None}
     )
     with running_server(settings, host, port, with_workers=True) as server:
         usernames, password = set_up_demo(server.installation, lambda step: print(step, flush=True))

@@ -20,6 +20,7 @@ from endoloop.kit.identity import introduce_server
 from endoloop.kit.logs import configure_logs
 from endoloop.kit.migrate import open_installation
 from endoloop.kit.settings import Settings
+from endoloop_worker.runtime.housekeeping import keep_data_folder
 from endoloop_worker.runtime.worker import running_workers
 
 
@@ -41,6 +42,8 @@ def running_server(
     installation = open_installation(settings)
     introduce_server(installation)
     configure_logs(settings)  # Only now: an admin needs the whole of an error in starting.
+    if installation.storage.is_remote and not with_workers:
+        keep_data_folder(installation.storage)
     # Not uvicorn's own logs: they quote paths, which may hold one-time links.
     config = uvicorn.Config(
         create_app(installation), log_config=None, access_log=False, timeout_graceful_shutdown=3

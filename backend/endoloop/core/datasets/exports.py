@@ -114,5 +114,5 @@ def _is_ready(storage: Storage, row: DatasetExportRow) -> bool:
 
 def _size(storage: Storage, key: str) -> int:
     with suppress(FileNotFoundError):
-        return storage.path(key).stat().st_size
+        return storage.size(key)
     return 0

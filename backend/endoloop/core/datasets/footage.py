@@ -57,7 +57,8 @@ def chosen_frames(
 def bytes_needed(storage: Storage, member: SnapshotVideoRow, settings: DatasetSettings) -> int:
     """An estimate."""
     if settings.footage == "videos":
-        return sum(part.path.stat().st_size for part in _sources(storage, member.video))
+        places = range(len(member.video.source_names))
+        return sum(storage.size(keys.source(member.video_id, place)) for place in places)
     pixels = (member.video.width or 0) * (member.video.height or 0)
     return int(len(chosen_frames(storage, member, settings.rate)) * pixels * _JPEG_BYTES_PER_PIXEL)
 

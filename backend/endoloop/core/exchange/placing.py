@@ -36,7 +36,9 @@ def footage_of(db: Transaction, video: VideoRow) -> Video:
         index.height,
         numbers=index.source_numbers,
         gaps={gap.frame: gap.start_s for gap in index.gaps if gap.end_s > gap.start_s},
-        is_timed=not has_nominal_times(db.storage.path(keys.source(video.id, 0)), index.times_s),
+        is_timed=not has_nominal_times(
+            lambda: db.storage.open(keys.source(video.id, 0)), index.times_s
+        ),
         capture_times=index.capture_times_s,
     )
 

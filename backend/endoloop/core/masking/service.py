@@ -1,8 +1,6 @@
 """A mask holds from the commit that saves it; the pictures come back when they are masked."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import delete, or_, select
@@ -85,13 +83,12 @@ def merged(video: VideoRow, blanks: Sequence[Range]) -> list[Range]:
 
 def delete_derived_files(storage: Storage, video_id: int) -> None:
     """All that was made from its pictures. The index stays, and with it every label's meaning."""
-    with suppress(FileNotFoundError):
-        # A player that is still being sent the file would go on reading a deleted one.
-        os.truncate(storage.path(keys.media(video_id, PLAYABLE)), 0)
+    storage.cut_off(keys.media(video_id, PLAYABLE))
     media = set(storage.keys_in(keys.all_media(video_id))) - {keys.media(video_id, INDEX)}
     folders = (keys.all_features, keys.predictions, keys.readings, keys.exports)
     for key in [*media, *(key_of(video_id) for key_of in folders)]:
         storage.delete(key)
+    storage.recall_copies()
 
 
 def _checked(video: VideoRow, new: NewMask) -> Mask:

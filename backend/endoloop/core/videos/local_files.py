@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
@@ -17,7 +18,7 @@ from endoloop.kit import keys
 from endoloop.kit.db import Installation, Transaction
 from endoloop.kit.errors import ConflictError, InputError
 from endoloop.kit.progress import ignore_progress
-from endoloop.kit.storage import flush_to_disk
+from endoloop.kit.storage import Storage, StoredFile
 from endoloop.media.limits import require_bytes
 from endoloop.media.sources.joining import Part
 from endoloop.media.sources.opening import left_out_of, read_frames
@@ -38,7 +39,6 @@ def add_local_file(
         for path, part in zip(paths, parts, strict=True):
             installation.storage.require_space(check_footage(path))
             copy_footage(path, part.path)
-            flush_to_disk(part.path)
         with installation.transaction() as db:
             video = service.add_video(db, get_project_called(db, project_name), details, parts)
             audit.record(db, "add_video", audit.command_line())
@@ -71,9 +71,13 @@ def files_of(path: Path) -> list[Path]:
 def outline_of(path: Path) -> FileOutline | FolderOutline:
     if path.is_dir():
         return FolderOutline(sizes={file.name: file.stat().st_size for file in _frame_files(path)})
-    with path.open("rb") as file:
-        start = sha256(file.read(_COMPARED_BYTES)).hexdigest()
-    return FileOutline(size=path.stat().st_size, start_sha256=start)
+    with StoredFile.at(path) as file:
+        return _outline_of_file(file)
+
+
+def _outline_of_file(file: StoredFile) -> FileOutline:
+    start = sha256(file.read_at(0, _COMPARED_BYTES)).hexdigest()
+    return FileOutline(size=file.version.size, start_sha256=start)
 
 
 def find_added(db: Transaction, project: ProjectRow, footage: FootageOutline) -> VideoRow | None:
@@ -86,21 +90,24 @@ def find_added(db: Transaction, project: ProjectRow, footage: FootageOutline) ->
     once_called = [each for each in videos if (each.original_name or "").casefold() == name]
     for video in called + once_called[-1:]:
         places = range(len(video.source_names))
-        copies = [db.storage.path(keys.source(video.id, place)) for place in places]
-        if len(copies) == len(footage.parts) and all(map(_is_copy, copies, footage.parts)):
+        copies = [keys.source(video.id, place) for place in places]
+        if len(copies) == len(footage.parts) and all(
+            map(partial(_is_copy, db.storage), copies, footage.parts)
+        ):
             return video
     if called and footage.keeps_name:
         raise ConflictError(f"“{project.name}” has other footage called “{footage.name}”.")
     return None
 
 
-def _is_copy(copy: Path, outline: FileOutline | FolderOutline) -> bool:
-    if isinstance(outline, FileOutline):
-        return outline_of(copy) == outline
-    if not is_zipfile(copy):
-        return False
-    with ZipFile(copy) as archive:
-        sizes = {Path(entry.filename).name: entry.file_size for entry in archive.infolist()}
+def _is_copy(storage: Storage, key: str, outline: FileOutline | FolderOutline) -> bool:
+    with storage.open(key) as copy:
+        if isinstance(outline, FileOutline):
+            return _outline_of_file(copy) == outline
+        if not is_zipfile(copy):
+            return False
+        with ZipFile(copy) as archive:
+            sizes = {Path(entry.filename).name: entry.file_size for entry in archive.infolist()}
     return outline.sizes.items() <= sizes.items()
 
 

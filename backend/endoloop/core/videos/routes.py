@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import FileResponse
 
 from endoloop.core.accounts.access import Admin, SignedIn, require_role
@@ -22,9 +22,9 @@ from endoloop.core.videos.schemas import (
 from endoloop.kit.errors import NotFoundError
 from endoloop.kit.paging import Paged
 from endoloop.kit.revisions import SeenRevision
+from endoloop.kit.storage.responses import stored_response
 from endoloop.kit.web import Db, Position, only_reads
 from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS
-from endoloop.media.packs import Pack
 from endoloop.media.sources.joining import Part
 
 router = APIRouter(tags=["videos"])
@@ -128,11 +128,13 @@ def get_frame_times(video: ListedVideo, db: Db) -> FrameTimes:
     response_class=FileResponse,
     dependencies=[recorded("view_footage")],
 )
-def get_playable_copy(video: ListedVideo, caching: Caching, user: SignedIn, db: Db) -> FileResponse:
+def get_playable_copy(
+    video: ListedVideo, caching: Caching, user: SignedIn, request: Request, db: Db
+) -> Response:
     """Of an operation. A capsule study has none: each of its frames is a still."""
     if not kind_of(video.project).is_played:
         raise NotFoundError(f"“{video.name}” is a capsule study, which is shown as stills.")
-    return FileResponse(files.pictures_path(db.storage, video, PLAYABLE, user), headers=caching)
+    return stored_response(request, db.storage, files.pictures_key(video, PLAYABLE, user), caching)
 
 
 @router.get(
@@ -159,7 +161,7 @@ def get_thumbnail(
 
 
 def _picture(db: Db, video: ListedVideo, pack_name: str, sample: int, user: SignedIn) -> bytes:
-    with Pack(files.pictures_path(db.storage, video, pack_name, user)) as pack:
+    with files.open_pack(db.storage, video, pack_name, user) as pack:
         if sample >= len(pack):
             raise NotFoundError(f"“{video.name}” has only {len(pack)} samples.")
         return pack[sample]

@@ -10,12 +10,11 @@ from endoloop.core.audit import service as audit
 from endoloop.core.jobs import service as jobs
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.tables import ProjectRow
-from endoloop.core.videos import duplicates, holds, splits
+from endoloop.core.videos import duplicates, holds, sources, splits
 from endoloop.core.videos.listing import Condition, select_videos
 from endoloop.core.videos.pseudonyms import new_pseudonym
 from endoloop.core.videos.schemas import SplitMove, Video, VideoChanges, VideoDetails
 from endoloop.core.videos.tables import VideoRow
-from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, InputError
 from endoloop.kit.revisions import Seen
@@ -73,10 +72,25 @@ def add_video(
     """
     if len({part.path for part in parts}) < len(parts):
         raise InputError("The same file is given twice.")
-    db.lock(project)
-    if earlier := added_with(db, project, details.key):
-        audit.note(db, project_id=project.id, video_ids=[earlier.id], detail="it was there already")
-        return earlier
+    if not (earlier := added_with(db, project, details.key)):
+        with sources.arriving(db, parts) as arrival:
+            db.lock(project)
+            if not (earlier := added_with(db, project, details.key)):
+                video = _insert(db, project, details, parts, by, arrival.video_id)
+                arrival.store()
+                return video
+    audit.note(db, project_id=project.id, video_ids=[earlier.id], detail="it was there already")
+    return earlier
+
+
+def _insert(
+    db: Transaction,
+    project: ProjectRow,
+    details: VideoDetails,
+    parts: Sequence[Part],
+    by: UserRow | None,
+    own_id: int,
+) -> VideoRow:
     require_free_name(db, project, details.name)
     original_name = details.original_name or PurePath(parts[0].name).stem
     video = VideoRow(
@@ -89,6 +103,7 @@ def add_video(
         **details.model_dump(include={"recorded_on", "device", "allow_duplicate"}),
     )
     video.added_by, video.awaits_release = by, project.holds_new_footage and not details.release
+    video.id = own_id
     others = list_videos(db, project)
     video.split = (
         details.split
@@ -101,8 +116,6 @@ def add_video(
     if project.holds_new_footage and details.release:
         audit.note_side_effect(db, "release_video", "as already anonymous", video.id)
     video.job = jobs.enqueue(db, "decode", project.id, video.id)
-    for place, part in enumerate(parts):
-        db.storage.put(keys.source(video.id, place), part.path)
     return video
 
 

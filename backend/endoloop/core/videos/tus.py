@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, Header, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from endoloop.core.accounts.access import ApiToken, SessionToken, identify
+from endoloop.core.accounts.access import ApiToken, SessionToken, require_caller
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.videos import uploads
-from endoloop.kit.errors import ForbiddenError, InputError
+from endoloop.kit.errors import InputError
 from endoloop.kit.web import installation_of
 from endoloop.media.limits import MAX_BYTES
 
@@ -21,12 +21,11 @@ _OFFSET = {"Upload-Offset": "The bytes received so far."}
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 
-def _sender(request: Request, session: SessionToken, api_token: ApiToken) -> UserRow:
-    # The request's own transaction would stay open for as long as the bytes keep coming.
+def _sender(request: Request, _session: SessionToken, _api_token: ApiToken) -> UserRow:
+    """The tokens are named for the API's description."""
+    user = require_caller(request)
     with installation_of(request).transaction(read_only=True) as db:
-        user = identify(request, session, api_token, db)
-    if user.role == "surgeon":  # Physicians add studies, and researchers models.
-        raise ForbiddenError("Only admins, physicians and researchers can upload files.")
+        uploads.require_use_for_uploads(db, user)
     return user
 
 
@@ -59,10 +58,11 @@ def _reply(status: int, headers: dict[str, str]) -> dict[str, Any]:
 
 
 @router.options("", **_reply(204, {"Tus-Max-Size": "The largest file, in bytes."}))
-def describe_uploads() -> Response:
+def describe_uploads(request: Request) -> Response:
     """Uploads follow tus 1.0, so any of its clients can send them."""
     offer = {"Tus-Version": "1.0.0", "Tus-Extension": "creation,termination"}
-    return Response(None, 204, _TUS | offer | {"Tus-Max-Size": str(MAX_BYTES)})
+    largest = uploads.largest_upload(installation_of(request).settings)
+    return Response(None, 204, _TUS | offer | {"Tus-Max-Size": str(largest)})
 
 
 @router.post("", **_reply(201, {"Location": "The upload's path, which ends in its id."}))
@@ -76,8 +76,8 @@ def begin_upload(
     ] = "",
 ) -> Response:
     """Announce a file. Once it is whole, `POST /projects/{project_id}/videos` takes its id."""
-    storage = installation_of(request).storage
-    upload_id = uploads.begin_upload(storage, user, upload_length, _filename(upload_metadata))
+    filename = _filename(upload_metadata)
+    upload_id = uploads.begin_upload(installation_of(request), user, upload_length, filename)
     # Without a host, which behind a proxy is not the one that the browser knows.
     location = request.url_for("get_upload", upload_id=upload_id).path
     return Response(None, 201, _TUS | {"Location": location})

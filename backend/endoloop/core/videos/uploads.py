@@ -15,11 +15,14 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from endoloop.core.accounts.tables import UserRow
+from endoloop.core.kinds import kind_of
+from endoloop.core.projects.service import visible_projects
 from endoloop.kit import keys
-from endoloop.kit.db import now
-from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.kit.db import Installation, Transaction, now
+from endoloop.kit.errors import ConflictError, ForbiddenError, InputError, NotFoundError
+from endoloop.kit.settings import Settings
 from endoloop.kit.storage import Storage
-from endoloop.media.limits import require_bytes
+from endoloop.media.limits import MAX_BYTES
 
 ABANDONED_AFTER = timedelta(days=5)
 PIECE_TYPE = "application/offset+octet-stream"
@@ -50,19 +53,37 @@ class Upload:
         file.flush()
 
 
-def begin_upload(storage: Storage, user: UserRow, size: int, filename: str | None) -> str:
+def require_use_for_uploads(db: Transaction, user: UserRow) -> None:
+    """Researchers add models, and each kind of project says who adds its videos."""
+    if user.role != "admin" and not any(
+        user.role in {"researcher", kind_of(project).adder}
+        for project in db.scalars(visible_projects(user))
+    ):
+        raise ForbiddenError("You are in no project that you may add files to. Ask an admin.")
+
+
+def largest_upload(settings: Settings) -> int:
+    return min(settings.max_upload_bytes, MAX_BYTES)
+
+
+def begin_upload(installation: Installation, user: UserRow, size: int, filename: str | None) -> str:
     """Returns its id."""
-    require_bytes(size, filename or "The file")
+    if size > (limit := largest_upload(installation.settings)):
+        raise InputError(
+            f"{filename or 'The file'}: it has {size / 1e9:,.1f} GB, and the limit for an upload "
+            f"is {limit / 1e9:g} GB (ENDOLOOP_MAX_UPLOAD_BYTES)."
+        )
+    storage = installation.storage
     storage.require_space(size)
     upload_id = uuid4().hex
     description = json.dumps({"size": size, "filename": filename})
-    storage.write_bytes(keys.upload_description(user.id, upload_id), description.encode())
-    storage.path(keys.upload(user.id, upload_id)).touch()
+    storage.local.write_bytes(keys.upload_description(user.id, upload_id), description.encode())
+    storage.local.path(keys.upload(user.id, upload_id)).touch()
     return upload_id
 
 
 def get_upload(storage: Storage, user: UserRow, upload_id: str) -> Upload:
-    path = storage.path(keys.upload(user.id, upload_id))
+    path = storage.local.path(keys.upload(user.id, upload_id))
     if not path.exists():
         raise NotFoundError("There is no such upload.")
     return Upload(path, **json.loads(path.with_suffix(".info").read_bytes()))
@@ -78,7 +99,7 @@ def finished_upload(storage: Storage, user: UserRow, upload_id: str) -> tuple[Pa
 
 def list_uploads(storage: Storage) -> Iterator[Upload]:
     """Everyone's. A crash may have left one without its file."""
-    for description in storage.path(keys.UPLOADS).glob("*/*.info"):
+    for description in storage.local.path(keys.UPLOADS).glob("*/*.info"):
         with suppress(FileNotFoundError):
             yield Upload(description.with_suffix(""), **json.loads(description.read_bytes()))
 
@@ -97,7 +118,7 @@ def forget_uploads(storage: Storage, user: UserRow, upload_ids: list[str]) -> No
 def delete_abandoned_uploads(storage: Storage) -> None:
     """They are patients' footage that no page lists, so nobody else could delete them."""
     oldest_kept = (now() - ABANDONED_AFTER).timestamp()
-    for description in storage.path(keys.UPLOADS).glob("*/*.info"):
+    for description in storage.local.path(keys.UPLOADS).glob("*/*.info"):
         path = description.with_suffix("")
         with suppress(FileNotFoundError):  # Added to a project, or deleted by another worker.
             if path.stat().st_mtime < oldest_kept:

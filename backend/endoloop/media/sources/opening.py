@@ -1,15 +1,18 @@
 """Tells the kinds of footage apart, by content: uploads have no extension."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from io import BufferedReader
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress
+from endoloop.kit.storage import StoredFile
 from endoloop.media.frames import RULES, Frame
-from endoloop.media.sources.dicom.header import DicomError, header_of
+from endoloop.media.sources.dicom.header import DicomError, is_dicom, read_header
 from endoloop.media.sources.pictures.folders import read_pictures, read_zip, series_in
 from endoloop.media.sources.pictures.pages import is_tiff
 from endoloop.media.sources.pictures.zips import open_zip
@@ -52,21 +55,25 @@ def left_out_of(source: Path, name: str) -> list[str]:
         return list(zipped.series.left_out)
 
 
-def has_nominal_times(source: Path, times_s: NDArray[np.float64]) -> bool:
+def has_nominal_times(open_source: Callable[[], StoredFile], times_s: NDArray[np.float64]) -> bool:
     """Whether the times read from this file are made up, since it holds only pictures."""
-    is_at_that_rate = np.allclose(times_s, np.arange(len(times_s)) / NOMINAL_RATE)
-    return is_at_that_rate and (is_zip(source, source.name) or has_pages(source, source.name))
+    if not np.allclose(times_s, np.arange(len(times_s)) / NOMINAL_RATE):
+        return False
+    with BufferedReader(open_source()) as file:
+        return file.read(2) == b"PK" or _has_pages(file)
 
 
 def has_pages(source: Path, name: str) -> bool:
     """Whether it is a TIFF file, or a DICOM file that wraps no video."""
     try:
-        if header := header_of(source):
-            return not header.is_video
+        with source.open("rb") as file:
+            return _has_pages(file)
     except DicomError as error:
         raise FootageError(name, str(error)) from error
-    with source.open("rb") as file:
-        return is_tiff(file)
+
+
+def _has_pages(file: IO[bytes]) -> bool:
+    return not read_header(file).is_video if is_dicom(file) else is_tiff(file)
 
 
 def is_zip(source: Path, name: str) -> bool:

@@ -37,10 +37,16 @@ def pack(db: Transaction, model: ModelRow) -> JobRow | None:
     return under_way or jobs.enqueue(db, "pack", model.project_id, encoder.id)
 
 
+def packed_files(project_id: int, encoder_id: int, folder: Path) -> dict[str, Path]:
+    """Those of a bundle's encoder folder, by the keys that they get."""
+    key = keys.packed_encoder(project_id, encoder_id)
+    return {f"{key}/{name}": folder / name for name in ENCODER_FILES}
+
+
 def keep_packed(storage: Storage, encoder: EncoderRow, spec: EncoderSpec, folder: Path) -> None:
     """Takes the files of a bundle's encoder folder. The spec comes last, and marks them whole."""
-    for name in ENCODER_FILES:
-        storage.put(_file_key(encoder, name), folder / name)
+    for key, file in packed_files(encoder.project_id, encoder.id, folder).items():
+        storage.put(key, file)
     storage.write_bytes(_spec_key(encoder), spec.model_dump_json().encode())
 
 
@@ -53,7 +59,8 @@ def stream_bundle(db: Transaction, model: ModelRow) -> Iterator[bytes]:
             "and wait for the job that it names."
         )
     stored = {manifest.WEIGHTS: keys.weights(model.id)}
-    stored |= {f"{manifest.ENCODER}/{name}": _file_key(encoder, name) for name in ENCODER_FILES}
+    packed = packed_files(encoder.project_id, encoder.id, Path(manifest.ENCODER))
+    stored |= {str(name): key for key, name in packed.items()}
     if storage.exists(calibration := keys.calibration(model.project_id, encoder.id)):
         stored[manifest.CALIBRATION] = calibration
     files = {name: storage.path(key) for name, key in stored.items()}
@@ -92,10 +99,6 @@ def _card(model: ModelRow) -> Card:
 
 def _is_packed(storage: Storage, encoder: EncoderRow) -> bool:
     return storage.exists(_spec_key(encoder))
-
-
-def _file_key(encoder: EncoderRow, name: str) -> str:
-    return f"{keys.packed_encoder(encoder.project_id, encoder.id)}/{name}"
 
 
 def _spec_key(encoder: EncoderRow) -> str:

@@ -1,6 +1,7 @@
 """A bundle from elsewhere becomes a round of its own, whose job tries the model and stores it."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -21,7 +22,7 @@ from endoloop.core.training.bundles.tables import ModelImportRow
 from endoloop.core.training.models.schemas import Origin
 from endoloop.core.training.models.service import active_model
 from endoloop.core.training.rounds.schemas import NewRound
-from endoloop.core.training.rounds.service import learnable_track, queue_round
+from endoloop.core.training.rounds.service import learnable_track, list_rounds, queue_round
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.uploads import finished_upload, forget_upload
 from endoloop.formats.bundles.manifest import MANIFEST, Manifest
@@ -49,8 +50,9 @@ def preview(db: Transaction, project: ProjectRow, new: UploadedModel, by: UserRo
 def start(db: Transaction, project: ProjectRow, new: NewModelImport, by: UserRow) -> RoundRow:
     """A repeat gets the first one's round, whether it names the same upload or a copy of it."""
     track = learnable_track(project, new.track_id)
+    next_number = len(list_rounds(db, project)) + 1
     db.commit()  # Unpacking takes seconds, and SQLite's write lock would hold up every answer.
-    with db.storage.scratch() as folder:
+    with db.storage.scratch() as folder, ExitStack() as sending:
         try:
             path, name = _uploaded(db, new.upload_id, by)
             with open_bundle(path, name) as bundle:
@@ -65,6 +67,9 @@ def start(db: Transaction, project: ProjectRow, new: NewModelImport, by: UserRow
             if earlier := db.scalar(_imports(project, upload_id=new.upload_id)):
                 return _repeated(db, earlier)
             raise
+        sending.enter_context(
+            db.storage.sending_ahead(_files(project, next_number, manifest, folder))
+        )
         db.lock(project)
         db.after_commit.append(partial(forget_upload, path))
         digest = sha256(manifest.model_dump_json().encode()).hexdigest()
@@ -79,9 +84,14 @@ def start(db: Transaction, project: ProjectRow, new: NewModelImport, by: UserRow
             ModelImportRow(round=row, upload_id=new.upload_id, digest=digest, phase_ids=phase_ids)
         )
         db.storage.delete(keys.arriving_bundles(project.id))  # What a cancelled import left.
-        for file in (*manifest.files, MANIFEST):
-            db.storage.put(f"{keys.arriving_bundle(project.id, row.number)}/{file}", folder / file)
+        for key, file in _files(project, row.number, manifest, folder).items():
+            db.storage.put(key, file)
     return row
+
+
+def _files(project: ProjectRow, number: int, manifest: Manifest, folder: Path) -> dict[str, Path]:
+    key = keys.arriving_bundle(project.id, number)
+    return {f"{key}/{name}": folder / name for name in (*manifest.files, MANIFEST)}
 
 
 def origin_of(manifest: Manifest) -> Origin:

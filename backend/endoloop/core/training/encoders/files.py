@@ -1,7 +1,6 @@
 """Other machines cannot see the server's own files, so weights are copied into the data folder."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -38,6 +37,5 @@ def copy_weights(storage: Storage, row: EncoderRow) -> str:
             raise InputError(f"{file}: the encoder needs this file, and the server cannot read it.")
     storage.require_space(sum(file.stat().st_size for file in files.values()))
     for target, file in files.items():
-        with storage.writing(target) as draft:
-            shutil.copyfile(file, draft)
+        storage.copy_in(target, file)
     return key

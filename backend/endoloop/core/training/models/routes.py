@@ -1,4 +1,4 @@
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from endoloop.core.accounts.recording import recorded
@@ -9,6 +9,7 @@ from endoloop.core.training.models.access import ResearchersModel
 from endoloop.core.training.models.schemas import Model
 from endoloop.kit import keys
 from endoloop.kit.errors import NotFoundError
+from endoloop.kit.storage.responses import stored_response
 from endoloop.kit.web import Db
 
 router = APIRouter(tags=["models"])
@@ -24,10 +25,10 @@ def get_model(model: ResearchersModel, db: Db) -> Model:
     response_class=FileResponse,
     dependencies=[recorded("export_model")],
 )
-def download_model(model: ResearchersModel, db: Db) -> FileResponse:
+def download_model(model: ResearchersModel, request: Request, db: Db) -> Response:
     service.encoder_of(model)
     name = f"endoloop-project-{model.project_id}-model-{model.version}.safetensors"
-    return FileResponse(db.storage.path(keys.weights(model.id)), filename=name)
+    return stored_response(request, db.storage, keys.weights(model.id), filename=name)
 
 
 @router.get(
@@ -35,9 +36,11 @@ def download_model(model: ResearchersModel, db: Db) -> FileResponse:
     response_class=FileResponse,
     dependencies=[recorded("export_model")],
 )
-def download_encoder(model: ResearchersModel, name: EncoderFile, db: Db) -> FileResponse:
+def download_encoder(
+    model: ResearchersModel, name: EncoderFile, request: Request, db: Db
+) -> Response:
     """The two files of a fine-tuned encoder. In a folder, they serve as `--encoder`."""
     if not (encoder := service.encoder_of(model)).is_fine_tuned:
         raise NotFoundError(f"Model {model.version} uses the pretrained {encoder.label}.")
     audit.note(db, detail=f"{name} of the encoder of model {model.version}")
-    return FileResponse(db.storage.path(f"{encoder.weights}/{name}"), filename=name)
+    return stored_response(request, db.storage, f"{encoder.weights}/{name}", filename=name)

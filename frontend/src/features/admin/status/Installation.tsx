@@ -6,10 +6,17 @@ import { Section } from "@/shared/ui/Page";
 import { isLow, spareBytes } from "./problems";
 import { size } from "./wording";
 
-export function Disk({ disk }: { disk: Schemas["DiskStatus"] }) {
+export function Disk({ status: { disk, bucket } }: { status: Schemas["Status"] }) {
   const used = disk.total_bytes - disk.free_bytes;
   return (
-    <Section title="Disk" description="The one that holds the data folder.">
+    <Section
+      title="Disk"
+      description={
+        bucket
+          ? "The server’s own, which holds uploads until they are in the bucket."
+          : "The one that holds the data folder."
+      }
+    >
       <Progress
         size="lg"
         aria-label="Disk space in use or in reserve"
@@ -18,7 +25,7 @@ export function Disk({ disk }: { disk: Schemas["DiskStatus"] }) {
       />
       <Facts
         facts={{
-          "Left for footage": size(spareBytes(disk)),
+          [bucket ? "Left for uploads" : "Left for footage"]: size(spareBytes(disk)),
           "Kept in reserve": size(disk.reserve_bytes),
           "In use": `${size(used)} of ${size(disk.total_bytes)}`,
         }}
@@ -28,6 +35,7 @@ export function Disk({ disk }: { disk: Schemas["DiskStatus"] }) {
 }
 
 export function Installation({ status }: { status: Schemas["Status"] }) {
+  const { bucket } = status;
   const { is_embedded, is_reachable } = status.broker;
   return (
     <Section title="Installation" description={`Endoloop ${status.release}`}>
@@ -35,6 +43,7 @@ export function Installation({ status }: { status: Schemas["Status"] }) {
         facts={{
           Database: status.database,
           Broker: is_embedded ? "Embedded" : is_reachable ? "Reachable" : "Out of reach",
+          ...(bucket && { Bucket: bucket.is_reachable ? bucket.url : "Out of reach" }),
           "Encoder for new projects": status.encoder,
           "Precision for new projects":
             status.precision === "auto" ? "Automatic" : status.precision,

@@ -39,7 +39,7 @@ function Overview({ status, error }: { status: Schemas["Status"]; error: Error |
       <Workers workers={status.workers} />
       <Queues queues={status.queues} />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <Disk disk={status.disk} />
+        <Disk status={status} />
         <Installation status={status} />
       </SimpleGrid>
       <Failures failures={status.failures} />

@@ -5,6 +5,7 @@ import { problemsOf } from "./problems";
 const queue = { workers: 1, waiting: 9, running: 1, oldest_wait_s: 60, recent_failures: 0 };
 const healthy = {
   broker: { is_embedded: false, is_reachable: true },
+  bucket: { url: "s3://footage", is_reachable: true },
   disk: { total_bytes: 100e9, free_bytes: 50e9, reserve_bytes: 10e9 },
   queues: [{ ...queue, name: "model" as const }],
 };
@@ -14,6 +15,11 @@ const titles = (changes: Partial<typeof healthy>) =>
 
 test("a busy installation has no problem", () => {
   expect(titles({})).toEqual([]);
+});
+
+test("a lost bucket is named", () => {
+  const bucket = { ...healthy.bucket, is_reachable: false };
+  expect(titles({ bucket })).toEqual(["The bucket cannot be reached"]);
 });
 
 test("the reserve does not count as space", () => {

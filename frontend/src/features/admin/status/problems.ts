@@ -15,7 +15,9 @@ export const spareBytes = (disk: Schemas["DiskStatus"]) =>
 
 export const isLow = (disk: Schemas["DiskStatus"]) => spareBytes(disk) < LOW_SPACE_BYTES;
 
-export function problemsOf(status: Pick<Schemas["Status"], "broker" | "disk" | "queues">) {
+export function problemsOf(
+  status: Pick<Schemas["Status"], "broker" | "bucket" | "disk" | "queues">,
+) {
   const problems: Problem[] = status.queues
     .filter((queue) => queue.workers === 0)
     .map(({ name }) => ({
@@ -28,11 +30,17 @@ export function problemsOf(status: Pick<Schemas["Status"], "broker" | "disk" | "
       advice: "New jobs are kept, and start when it is back. Labelling and reading go on.",
     });
   }
+  if (status.bucket?.is_reachable === false) {
+    problems.push({
+      title: "The bucket cannot be reached",
+      advice: `Until ${status.bucket.url} is back, no footage can be shown or added, and jobs wait. The server’s log has the cause.`,
+    });
+  }
   if (isLow(status.disk)) {
     const spare = spareBytes(status.disk);
     problems.push({
       title: spare ? `Only ${size(spare)} is left for footage` : "No space is left for footage",
-      advice: "Videos that do not fit are refused. Delete some, or enlarge the disk.",
+      advice: `Videos that do not fit are refused. ${status.bucket ? "Enlarge the server’s disk." : "Delete some, or enlarge the disk."}`,
     });
   }
   return problems;
