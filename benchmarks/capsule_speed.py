@@ -22,7 +22,7 @@ from timing import interleaved
 
 from endoloop.capsule.reader.tables import ReadingRow
 from endoloop.cli.output import print_result
-from endoloop.core.exchange.imports import import_files
+from endoloop.core.exchange.applying import import_files
 from endoloop.core.projects.schemas import NewProject
 from endoloop.core.projects.service import get_project_called
 from endoloop.core.videos.local_files import add_local_file

@@ -22,7 +22,7 @@ from sqlalchemy import select
 from endoloop.core.accounts.access import SESSION_COOKIE
 from endoloop.core.accounts.service import start_session
 from endoloop.core.accounts.tables import UserRow
-from endoloop.core.exchange.imports import import_files
+from endoloop.core.exchange.applying import import_files
 from endoloop.core.projects.schemas import NewProject
 from endoloop.core.projects.service import get_project_called
 from endoloop.core.training.rounds.schemas import NewRound

@@ -28,7 +28,7 @@ STORE_NOTHING_LASTING = {
     "release_clips",
     *("describe_uploads", "begin_upload", "get_upload", "continue_upload", "delete_upload"),
 }
-RECORD_FOR_THEMSELVES = {"sign_in", "sign_out", "accept_invitation"}
+RECORD_FOR_THEMSELVES = {"apply_import", "undo_import", "sign_in", "sign_out", "accept_invitation"}
 POST_ONLY_TO_VIEW = {
     "preview_predictions",
     "index_frames",

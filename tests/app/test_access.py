@@ -88,7 +88,7 @@ WHO_MAY_CALL = {
         set_letterhead
         create_project change_project change_phase add_phase merge_phase add_finding_type
         change_finding_type change_video delete_video retry_video get_mask save_mask cancel_job
-        draft_import preview_import apply_import undo_import list_imports
+        draft_import preview_import apply_import undo_import list_imports list_pending_imports
         list_mappings save_mapping delete_mapping
         search_audit export_audit list_audit_actions get_status get_metrics
         preview_erasure preview_moves drop_draft get_encoder change_encoder restore_encoder

@@ -13,7 +13,8 @@ from endoloop.surgical.editor.schemas import NewMarks
 from endoloop.surgical.labels import chances
 from endoloop.surgical.labels.marks import OperationMarks
 from endoloop.surgical.labels.tiers import Tier
-from endoloop.surgical.presence.ranges import queue_ranges
+from endoloop.surgical.presence.ranges import pick_ranges, plan_ranges
+from endoloop.surgical.queue.changes import store
 
 
 class Tools:
@@ -110,7 +111,8 @@ def test_a_model_replaces_the_clips_of_the_labels_that_it_knows(tools, surgeon):
         tier.video.blanks = [(40, 60)]
         model = ModelRow(id=None, track_id=tier.track.id, phase_ids=tools.ids[:1])
         chances.save(db, tier.video, model, seen)
-        assert queue_ranges(db, [tier], 1, model=model) == 1
+        picks = pick_ranges(db, [tier], 1, model)[tier.video.id]
+        store(db, [plan_ranges(db, tier, picks, model)])
     asked = tools.drain(surgeon)
     (hook,) = [sample for sample, label_id in asked if label_id == tools.ids[0]]
     assert hook >= 50

@@ -1,9 +1,11 @@
 """What core needs from a kind of project. `surgical/` and `capsule/` each supply one."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from sqlalchemy import ColumnElement
 
 from endoloop.core.accounts.tables import Role, UserRow
 from endoloop.core.projects.tables import ProjectRow, TrackRow
@@ -83,18 +85,29 @@ class Imports(Protocol):
     def replaced(self, db: Transaction, video: "VideoRow", labels: list["Placed"]) -> str | None:
         """In words."""
 
+    def states(self, db: Transaction, videos: ColumnElement[bool]) -> Mapping[int, object]:
+        """By video: a value that differs once what was prepared for it may be wrong."""
+
+    def prepare(
+        self, db: Transaction, video: "VideoRow", plan: "Plan", planned: "VideoRow | None"
+    ) -> Any:
+        """Only reads. `planned` is the video as the plan has it, if that changes it."""
+
     def store(
-        self, db: Transaction, origin: "ImportRow", video: "VideoRow", plan: "Plan"
-    ) -> list[int]:
-        """Returns the ids of what `undo` brings back."""
+        self, db: Transaction, origin: "ImportRow", plan: "Plan", prepared: Mapping[int, Any]
+    ) -> Mapping[int, list[int]]:
+        """In few statements. Returns, by video, the ids of what `undo` brings back."""
+
+    def prepare_undo(self, db: Transaction, origin: "ImportRow", part: "ImportPartRow") -> Any: ...
 
     def undo(
         self,
         db: Transaction,
         origin: "ImportRow",
-        part: "ImportPartRow",
-        later: "ImportPartRow | None",
-    ) -> None: ...
+        parts: "Mapping[ImportPartRow, ImportPartRow | None]",
+        prepared: Mapping[int, Any],
+    ) -> None:
+        """Each part comes with that of the next import into its video."""
 
 
 class AddedTracks(Protocol):
@@ -102,8 +115,6 @@ class AddedTracks(Protocol):
 
     def draft(self, project: ProjectRow, track: "Track") -> TrackRow:
         """As it would be, outside the database. Raises `InputError` if it cannot be."""
-
-    def add(self, db: Transaction, project: ProjectRow, track: "Track") -> TrackRow: ...
 
     def withdraw(self, db: Transaction, origin: "ImportRow") -> None:
         """Once the import is undone: retire those on which nothing else has been labelled."""

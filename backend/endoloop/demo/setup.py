@@ -13,12 +13,12 @@ from endoloop.core.accounts import service as accounts
 from endoloop.core.accounts.passwords import hash_password
 from endoloop.core.accounts.schemas import NewUser
 from endoloop.core.accounts.tables import Role, UserRow
-from endoloop.core.exchange.imports import import_files
+from endoloop.core.exchange.applying import import_files
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects import service as projects
 from endoloop.core.projects.schemas import NewProject
 from endoloop.core.training.rounds.schemas import NewRound
-from endoloop.core.training.rounds.service import start_round
+from endoloop.core.training.rounds.service import queue_round
 from endoloop.core.videos.local_files import add_local_file
 from endoloop.core.videos.schemas import VideoDetails
 from endoloop.core.videos.tables import Split
@@ -144,7 +144,7 @@ def _import_and_train(
         import_files(db, surgical, phase_files, by=admin)
         import_files(db, capsule, [("findings.csv", findings)], complete=True, by=admin)
         for project in (surgical, capsule):
-            start_round(db, project, NewRound(budget=8), by=admin)
+            queue_round(db, project, NewRound(budget=8), "quick", by=admin)
 
 
 def _wait_for_jobs(installation: Installation) -> None:

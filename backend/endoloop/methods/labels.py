@@ -119,6 +119,18 @@ class Resolution:
     def labelled_share(self) -> float:
         return float((self.trusted != UNKNOWN).mean())
 
+    def with_labels(self, labels: Sequence[Label]) -> "Resolution":
+        """The same operation, if these stood instead."""
+        return resolve(
+            labels,
+            int(self._edges[-1]),
+            self._evidence.phase_count,
+            samples=self._samples,
+            blanked=self.blanked,
+            priors=self._evidence.priors,
+            breaks=self._breaks,
+        )
+
     def to_learn(self, *, spreads: bool) -> Phases:
         """Labels of blanked samples stand, but no model is trained or measured on black."""
         return np.where(self.blanked, UNKNOWN, self.trusted if spreads else self.stated)

@@ -9,7 +9,8 @@ from endoloop.kit.db import Transaction
 from endoloop.surgical.labels.tiers import Tier, exclusive_tiers
 from endoloop.surgical.presence import ranges
 from endoloop.surgical.queue import follow_ups
-from endoloop.surgical.queue.openings import queue_openings
+from endoloop.surgical.queue.changes import QueueChange, store
+from endoloop.surgical.queue.openings import plan_first_openings
 from endoloop.surgical.queue.tables import ClipRow
 
 
@@ -19,13 +20,16 @@ def prepare(db: Transaction, video: VideoRow) -> None:
 
 
 def open_tier(db: Transaction, tier: Tier) -> None:
-    """Queue the questions that need no model."""
-    if tier.track.retired:
-        return
-    if tier.track.kind == "exclusive":
-        queue_openings(db, {tier: None}, tier.video.project.opening_clips, seed=tier.video.id)
-    elif tier.track.kind == "overlapping":
-        ranges.queue_first_ranges(db, tier)
+    db.lock(tier.video)
+    store(db, [plan_first_questions(db, tier)])
+
+
+def plan_first_questions(db: Transaction, tier: Tier) -> QueueChange:
+    """Those that need no model."""
+    if tier.track.retired or tier.track.kind == "whole_video":
+        return QueueChange(tier)
+    plan = plan_first_openings if tier.track.kind == "exclusive" else ranges.plan_first_ranges
+    return plan(db, tier)
 
 
 def apply_mask(db: Transaction, video: VideoRow) -> None:

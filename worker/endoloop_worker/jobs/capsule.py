@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from endoloop.capsule.reader import readings, stopping
 from endoloop.capsule.reader.labels import StudyLabels
+from endoloop.capsule.reader.tables import ReadingRow
 from endoloop.capsule.reader.verdicts import count_effort
 from endoloop.capsule.rounds.service import training_studies
 from endoloop.core.training.models.comparison import compare
@@ -19,6 +20,7 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
+from endoloop.kit.bulk import reserve_ids
 from endoloop.kit.db import Transaction
 from endoloop.media.ingest import THUMBNAILS
 from endoloop.methods import UNKNOWN
@@ -37,7 +39,9 @@ from endoloop_worker.jobs import describe
 from endoloop_worker.jobs.features import Features, stored_features
 from endoloop_worker.jobs.first_flags import FirstFlags, Read
 from endoloop_worker.jobs.training import (
+    SCORED,
     Measured,
+    Publish,
     PublishVideo,
     Trained,
     TrainingRun,
@@ -130,7 +134,7 @@ def train(run: TrainingRun) -> Trained:
     }
     classifier = loop.train(training.values(), settings, run.stage("Training", 0.1, 0.8))
 
-    report = run.stage("Reading studies", 0.8, 1)
+    report = run.stage("Reading studies", 0.8, SCORED)
     for done, video in enumerate(videos, 1):
         studies[video.id] = loop.read(classifier, studies[video.id])
         describe.catch_up(run.job, video.id)
@@ -142,17 +146,30 @@ def train(run: TrainingRun) -> Trained:
     judgement = judging.cross_validate(judged, patients, row.sensitivity) if judged else None
     pairs = [(replace(studies[each], reading=was), studies[each]) for each, was in before.items()]
 
-    def publish(db: Transaction, model: ModelRow) -> None:
-        stopping.save(db, model, places)
-        # A study under review gets the reading too, but shows it only once its reviewer accepts.
-        remaining = run.videos(db)
-        for video in remaining:
-            readings.save(db, video, model, studies[video.id].reading)
-        run.round(db).studies_read = len(remaining)
+    def save_output(model: ModelRow) -> Publish:
+        with run.job.writing() as db:
+            ids = iter(reserve_ids(db, ReadingRow, len(studies)))
+        rows = {}
+        with run.job.reading() as db:
+            run.unpublished.append(keys.lesion_places(model.id))
+            stopping.save(db, model, places)
+            # A study under review gets the reading too, but shows it once its reviewer accepts.
+            for video in run.saving(db):
+                rows[video.id] = reading = readings.row_for(video, model, studies[video.id].reading)
+                reading.id = next(ids)
+                run.unpublished.append(keys.reading(video.id, reading.id))
+                readings.write(db.storage, reading, studies[video.id].reading)
+
+        def publish(db: Transaction) -> None:
+            remaining = [rows[video.id] for video in run.videos(db) if video.id in rows]
+            db.add_all(remaining)
+            run.round(db).studies_read = len(remaining)
+
+        return publish
 
     return Trained(
         save_weights=classifier.save,
-        publish=publish,
+        save_output=save_output,
         settings=asdict(settings),
         examples=sum(int((study.labels != UNKNOWN).sum()) for study in training.values()),
         answers=answers,
@@ -168,7 +185,7 @@ def train(run: TrainingRun) -> Trained:
     )
 
 
-def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
+def take_over(job: RunningJob, row: RoundRow) -> Publish:
     """Readers get an activated model's flags from the readings that it has stored."""
     return lambda _db: None
 

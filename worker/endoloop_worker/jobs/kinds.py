@@ -16,6 +16,7 @@ from endoloop_worker.jobs import surgical as surgical_loop
 from endoloop_worker.jobs.features import Features
 from endoloop_worker.jobs.training import (
     Measured,
+    Publish,
     PublishVideo,
     Trained,
     TrainingRun,
@@ -34,7 +35,7 @@ class Learner(Protocol):
 
     def train(self, run: TrainingRun) -> Trained: ...
 
-    def take_over(self, job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
+    def take_over(self, job: RunningJob, row: RoundRow) -> Publish:
         """What is left to do when an admin has activated the round's model."""
 
     def measure(self, job: RunningJob, model: ModelRow, video_ids: Sequence[int]) -> Measured:

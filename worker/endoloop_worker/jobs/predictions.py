@@ -9,6 +9,7 @@ from endoloop.core.training.rounds import service as rounds
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.kit.db import now
+from endoloop.kit.errors import ConflictError
 from endoloop.surgical.labels import predictions
 from endoloop.surgical.rounds.tables import PredictionImportRow
 from endoloop_worker.jobs import presence, surgical
@@ -20,6 +21,8 @@ def run(job: RunningJob, row: RoundRow) -> None:
     with job.reading() as db:
         project = db.get_one(RoundRow, row.id).project
         asked = db.scalars(select(PredictionImportRow).filter_by(round_id=row.id)).one()
+        if not asked.is_stored:
+            raise ConflictError("The import was cut off. Import the predictions again.")
         active = models.active_model(db, project.id, row.track_id)
         held_out = rounds.validation_for(db, project, asked.learned_video_ids, active)
         model = ModelRow(

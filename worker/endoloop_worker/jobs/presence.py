@@ -1,6 +1,6 @@
 """An overlapping track's head in the service: train it, measure it and queue its doubts."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,23 +17,28 @@ from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError
+from endoloop.kit.progress import Progress
 from endoloop.media.breaks import sample_breaks
 from endoloop.methods import UNKNOWN
 from endoloop.methods.learnable import learnable_labels
 from endoloop.surgical.labels import chances
 from endoloop.surgical.labels.chances import Chances
+from endoloop.surgical.labels.predictions import key_of
 from endoloop.surgical.labels.tiers import Tier
-from endoloop.surgical.presence.ranges import queue_ranges
+from endoloop.surgical.presence.ranges import pick_ranges, plan_ranges, queue_ranges
+from endoloop.surgical.queue.changes import NewClip
 from endoloop.surgical.rounds.effort import count_effort
 from endoloop.surgical.rounds.service import (
     find_missing,
     reviewed_states,
     training_states,
-    training_tiers,
 )
 from endoloop_worker.jobs.features import Features
+from endoloop_worker.jobs.picks import prepare_queue
 from endoloop_worker.jobs.training import (
+    SCORED,
     Measured,
+    Publish,
     PublishVideo,
     Trained,
     TrainingRun,
@@ -59,7 +64,7 @@ def read_new_video(
         chances.save(db, video, reader, made)
         if video.split == "train" and is_active(db, reader):
             tier = Tier(video, get_track(video.project, model.track_id))
-            queue_ranges(db, [tier], video.project.opening_clips, model=reader)
+            queue_ranges(db, tier, reader)
 
     return publish
 
@@ -80,7 +85,7 @@ def train(run: TrainingRun) -> Trained:
     regions = {video.id: regions_of(run.features[video.id], run.pooling) for video in videos}
     operations = [ReviewedOperation(regions[each], training[each][:, learned]) for each in training]
     head = train_head(operations, row.seed, run.stage("Training", 0, 0.7))
-    report, made = run.stage("Scoring operations", 0.7, 1), {}
+    report, made = run.stage("Scoring operations", 0.7, SCORED), {}
     for video in videos:
         made[video.id] = _predict(run.job, head, video, regions[video.id])
         report(len(made) / len(videos))
@@ -88,15 +93,18 @@ def train(run: TrainingRun) -> Trained:
     for each, in_all_labels in after.items():
         in_all_labels[:, learned] = made[each]
 
-    def publish(db: Transaction, model: ModelRow) -> None:
-        for video in run.videos(db):
-            chances.save(db, video, model, made[video.id])
-        if model.activated_at:
-            _queue_doubts(db, run.round(db))
+    def save_output(model: ModelRow) -> Publish:
+        with run.job.reading() as db:
+            for video in run.saving(db):
+                run.unpublished.append(key_of(video, model))
+                chances.save(db, video, model, made[video.id])
+        if not model.activated_at:
+            return lambda _db: None
+        return _prepare_doubts(run.job, model, run.picking())
 
     return Trained(
         save_weights=head.save,
-        publish=publish,
+        save_output=save_output,
         settings={"regions": operations[0].regions.shape[1]},
         examples=sum(int((each.states != UNKNOWN).any(1).sum()) for each in operations),
         answers=answers,
@@ -109,8 +117,10 @@ def train(run: TrainingRun) -> Trained:
     )
 
 
-def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
-    return lambda db: _queue_doubts(db, db.get_one(RoundRow, row.id))
+def take_over(job: RunningJob, row: RoundRow) -> Publish:
+    with job.reading() as db:
+        model = db.get_one(ModelRow, row.model_id)
+    return _prepare_doubts(job, model, job.stage("Choosing clips"))
 
 
 def measure(
@@ -136,10 +146,11 @@ def _predict(job: RunningJob, head: PresenceHead, video: VideoRow, regions: Feat
     return head.predict(regions, sample_rate or 1, blanked_samples(job.storage, video), breaks)
 
 
-def _queue_doubts(db: Transaction, row: RoundRow) -> None:
-    assert row.model, "It has just been activated."
-    queued = queue_ranges(db, training_tiers(db, row), row.budget, model=row.model)
-    row.clips_queued = (row.clips_queued or 0) + queued
+def _prepare_doubts(job: RunningJob, model: ModelRow, report: Progress) -> Publish:
+    def pick(db: Transaction, row: RoundRow, tiers: list[Tier]) -> Mapping[int, list[NewClip]]:
+        return pick_ranges(db, tiers, row.budget, model)
+
+    return prepare_queue(job, model, pick, plan_ranges, report)
 
 
 def _metrics(

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import select
 
+from endoloop.core.jobs.leases import LeaseLostError
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.encoders.tables import EncoderRow
 from endoloop.core.training.models import service as models
@@ -14,7 +15,9 @@ from endoloop.core.training.rounds.service import quick_encoder, validation_for,
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.kit import keys
+from endoloop.kit.bulk import reserve_ids
 from endoloop.kit.db import Transaction, now
+from endoloop.kit.errors import NoSpaceError
 from endoloop.methods.held_out import HeldOut
 from endoloop_worker.jobs import finetuning, importing, predictions
 from endoloop_worker.jobs.encoding import Encoding, settle
@@ -103,24 +106,49 @@ def _hold_out(
 def _publish(
     training: TrainingRun, encoding: Encoding, trained: Trained, labels_as_of: datetime
 ) -> None:
-    with training.job.publishing() as db:
-        row = training.round(db)
-        db.lock(row.project)  # As deleting a video does.
-        videos = list_decoded(db, row.project)
-        used = {*trained.training_video_ids, *trained.validation_video_ids, *row.tuned_on_video_ids}
-        if not used <= {video.id for video in videos}:
-            raise _VideoDeletedError
-        row.model = _store(db, row, encoding, trained, training.held_out, labels_as_of)
+    """Files first, under an id that no other model can get, and then one short commit."""
+    job = training.job
+    with job.writing() as db:
+        [model_id] = reserve_ids(db, ModelRow, 1)
+
+    def new_model(db: Transaction) -> ModelRow:
+        model = _model(db, training.round(db), encoding, trained, training.held_out, labels_as_of)
         is_worse = trained.comparison and trained.comparison.after < trained.comparison.before
-        if not is_worse:
-            latecomers = [each for each in videos if each.id not in training.features]
-            models.activate(db, row.model, unseen=latecomers)
-        trained.publish(db, row.model)
-        clear_unused(db, row.project)
-        finetuning.clear_checkpoints(db, row)
+        model.id, model.activated_at = model_id, None if is_worse else db.clock()
+        return model
+
+    try:
+        with job.reading() as db:
+            to_be = new_model(db)
+        training.unpublished.append(keys.weights(model_id))
+        with job.storage.writing(keys.weights(model_id)) as path:
+            trained.save_weights(path)
+        publish = trained.save_output(to_be)
+        with job.publishing() as db:
+            _store(db, training, trained, new_model(db))
+            publish(db)
+    except (LeaseLostError, NoSpaceError, _VideoDeletedError):  # Surely nothing was committed.
+        for key in training.unpublished:
+            job.storage.delete(key)
+        raise
 
 
-def _store(
+def _store(db: Transaction, training: TrainingRun, trained: Trained, model: ModelRow) -> None:
+    row = training.round(db)
+    db.lock(row.project)  # As deleting a video does.
+    videos = list_decoded(db, row.project)
+    used = {*trained.training_video_ids, *trained.validation_video_ids, *row.tuned_on_video_ids}
+    if not used <= {video.id for video in videos}:
+        raise _VideoDeletedError
+    row.model = db.insert(model)
+    if model.activated_at:
+        latecomers = [each for each in videos if each.id not in training.features]
+        models.activate(db, model, unseen=latecomers)
+    clear_unused(db, row.project)
+    finetuning.clear_checkpoints(db, row)
+
+
+def _model(
     db: Transaction,
     row: RoundRow,
     encoding: Encoding,
@@ -128,7 +156,7 @@ def _store(
     held_out: HeldOut,
     labels_as_of: datetime,
 ) -> ModelRow:
-    model = ModelRow(
+    return ModelRow(
         project_id=row.project_id,
         track_id=row.track_id,
         version=row.number,
@@ -149,9 +177,6 @@ def _store(
         threshold=trained.threshold,
         metrics=trained.metrics.model_dump() if trained.metrics else None,
     )
-    with db.storage.writing(keys.weights(db.insert(model).id)) as path:
-        trained.save_weights(path)
-    return model
 
 
 def _encoder_video_ids(db: Transaction, row: RoundRow, encoding: Encoding) -> list[int]:

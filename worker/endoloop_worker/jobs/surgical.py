@@ -28,13 +28,22 @@ from endoloop.surgical.labels.predictions import Predictions
 from endoloop.surgical.labels.priors import is_finished
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tiers import Tier
-from endoloop.surgical.queue.openings import ModelScores, queue_openings
+from endoloop.surgical.queue.changes import NewClip
+from endoloop.surgical.queue.openings import (
+    ModelScores,
+    pick_openings,
+    plan_openings,
+    queue_openings,
+)
 from endoloop.surgical.rounds.effort import count_effort
 from endoloop.surgical.rounds.service import training_phases, training_tiers
 from endoloop_worker.jobs import surgical_metrics
 from endoloop_worker.jobs.features import Features, stored_features
+from endoloop_worker.jobs.picks import prepare_queue
 from endoloop_worker.jobs.training import (
+    SCORED,
     Measured,
+    Publish,
     PublishVideo,
     Trained,
     TrainingRun,
@@ -84,7 +93,7 @@ def read_new_video(
             return
         tier = Tier(video, get_track(video.project, model.track_id))
         if outcome.scores.for_strategy is not None and not OperationLabels(db, tier).answers:
-            queue_openings(db, {tier: outcome.scores}, project.opening_clips, model_id=model.id)
+            queue_openings(db, tier, outcome.scores, db.get_one(ModelRow, model.id))
 
     return publish
 
@@ -109,7 +118,7 @@ def train(run: TrainingRun) -> Trained:
     ]
     predictor = train_predictor(operations, len(phase_ids), settings, run.stage("Training", 0, 0.7))
 
-    scoring = run.stage("Scoring clips", 0.7, 1)
+    scoring = run.stage("Scoring clips", 0.7, SCORED)
     outcomes = {}
     for done, video in enumerate(videos):
         report = part_of(scoring, done / len(videos), (done + 1) / len(videos))
@@ -119,17 +128,19 @@ def train(run: TrainingRun) -> Trained:
     after = {each: outcomes[each].kept for each in truth}
     by_elapsed_time = {each: outcomes[each].prediction.by_elapsed_time for each in truth}
 
-    def publish(db: Transaction, model: ModelRow) -> None:
-        for video in run.videos(db):
-            predictions.save(db, video, model, outcomes[video.id].kept)
-        if model.activated_at:
-            _queue_picks(
-                db, run.round(db), model, {each: own.scores for each, own in outcomes.items()}
-            )
+    def save_output(model: ModelRow) -> Publish:
+        with run.job.reading() as db:
+            for video in run.saving(db):
+                run.unpublished.append(predictions.key_of(video, model))
+                predictions.save(db, video, model, outcomes[video.id].kept)
+        if not model.activated_at:
+            return lambda _db: None
+        scores = {each: own.scores for each, own in outcomes.items()}
+        return _prepare_picks(run.job, model, scores, run.picking())
 
     return Trained(
         save_weights=predictor.save,
-        publish=publish,
+        save_output=save_output,
         settings={"strategy": project.strategy, **asdict(settings)},
         examples=sum(int((phases != UNKNOWN).sum()) for phases in training.values()),
         answers=answers,
@@ -142,7 +153,7 @@ def train(run: TrainingRun) -> Trained:
     )
 
 
-def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
+def take_over(job: RunningJob, row: RoundRow) -> Publish:
     """Picks anew, as labelling has gone on since the round."""
     with job.reading() as db:
         model = db.get_one(ModelRow, row.model_id)
@@ -159,14 +170,14 @@ def take_over(job: RunningJob, row: RoundRow) -> Callable[[Transaction], None]:
     scores = {each: _doubts(made, row.project, row.seed) for each, made in imported.items()}
     if model.encoder:
         predictor = PhasePredictor.load(job.storage.path(keys.weights(model.id)))
-        report = job.stage("Scoring clips")
+        report = job.stage("Scoring clips", 0, SCORED)
         for done, video in enumerate(pool, 1):
             with suppress(FileNotFoundError):  # It is erased, or will meet the model once encoded.
                 vectors = vectors_of(stored_features(job, model, video.id), model.encoder.pooling)
                 outcome = _predict(job, predictor, row.project, video, vectors, row.seed)
                 scores[video.id] = outcome.scores
             report(done / len(pool))
-    return lambda db: _queue_picks(db, db.get_one(RoundRow, row.id), model, scores)
+    return _prepare_picks(job, model, scores, job.stage("Choosing clips", SCORED))
 
 
 def measure(
@@ -221,14 +232,16 @@ def finetune(run: TuningRun) -> None:
     )
 
 
-def _queue_picks(
-    db: Transaction, row: RoundRow, model: ModelRow, scores: Mapping[int, ModelScores]
-) -> None:
-    tiers = training_tiers(db, row)
-    pool = {tier: scores[tier.video.id] for tier in tiers if tier.video.id in scores}
-    row.clips_queued = (row.clips_queued or 0) + queue_openings(
-        db, pool, row.budget, model_id=model.id, avoid_overlap=row.avoid_overlap, seed=row.seed
-    )
+def _prepare_picks(
+    job: RunningJob, model: ModelRow, scores: Mapping[int, ModelScores], report: Progress
+) -> Publish:
+    def pick(db: Transaction, row: RoundRow, tiers: list[Tier]) -> Mapping[int, list[NewClip]]:
+        pool = {tier: scores[tier.video.id] for tier in tiers}
+        return pick_openings(
+            db, pool, row.budget, model=model, avoid_overlap=row.avoid_overlap, seed=row.seed
+        )
+
+    return prepare_queue(job, model, pick, plan_openings, report, only=scores)
 
 
 def _true_phases(db: Transaction, tiers: list[Tier]) -> dict[int, Phases]:

@@ -3,7 +3,7 @@
 Loops compute outside any transaction, and return the writes to make as a function.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,9 +25,12 @@ from endoloop_worker.runtime.job import RunningJob
 from endoloop_worker.training.schedule import Schedule
 
 Output = TypeVar("Output")
+Publish = Callable[[Transaction], None]
 PublishVideo = Callable[[Transaction, VideoRow], None]
 TuningLabels = dict[int, list[NDArray[Any]]]
 """By video id. Only the kind knows what the arrays mean."""
+
+SCORED, _SAVED = 0.94, 0.97
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,21 @@ class TrainingRun:
     held_out: HeldOut
     spent: float
     """The share of the job's time that fine-tuning and encoding took."""
+    unpublished: list[str] = field(default_factory=list)
+    """The keys of the new model's files, to which no row points yet."""
 
     def stage(self, name: str, start: float, end: float) -> Progress:
         left = 1 - self.spent
         return self.job.stage(name, self.spent + start * left, self.spent + end * left)
+
+    def saving(self, db: Transaction) -> Iterator[VideoRow]:
+        videos, report = self.videos(db), self.stage("Saving", SCORED, _SAVED)
+        for done, video in enumerate(videos, 1):
+            yield video
+            report(done / len(videos))
+
+    def picking(self) -> Progress:
+        return self.stage("Choosing clips", _SAVED, 1)
 
     def round(self, db: Transaction) -> RoundRow:
         return db.get_one(RoundRow, self.job.subject_id)
@@ -76,7 +90,8 @@ class Measured:
 @dataclass(frozen=True)
 class Trained:
     save_weights: Callable[[Path], None]
-    publish: Callable[[Transaction, ModelRow], None]
+    save_output: Callable[[ModelRow], Publish]
+    """Writes each video's file. The model has its id, but is not stored yet."""
     settings: dict[str, Any]
     examples: int
     answers: int

@@ -1,15 +1,15 @@
 """Imported findings. They replace a study's earlier import, and remove no physician's verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, func, select, update
 
 from endoloop.capsule.finding_types.service import add_type, find_type, get_type
 from endoloop.capsule.reader.labels import StudyLabels
 from endoloop.capsule.reader.reviews import find_review
-from endoloop.capsule.reader.tables import VerdictRow
-from endoloop.capsule.reader.verdicts import retract
+from endoloop.capsule.reader.tables import ReviewRow, VerdictKind, VerdictRow
 from endoloop.core.exchange.matching import pick_target
 from endoloop.core.exchange.placing import Placed
 from endoloop.core.exchange.plan import Plan
@@ -20,7 +20,8 @@ from endoloop.core.projects.tables import FindingTypeRow, ProjectRow, TrackRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.spelling import phase_key
 from endoloop.formats.vocabulary import KINDS, UNTYPED
-from endoloop.kit.db import Transaction
+from endoloop.kit.bulk import among, insert_all
+from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError
 from endoloop.methods import UNKNOWN
 from endoloop.methods.verdicts import FindingKind, Verdict, meaning_of, resolve
@@ -68,49 +69,102 @@ def replaced(db: Transaction, video: VideoRow, labels: Sequence[Placed]) -> str 
     return ", and ".join(parts) or None
 
 
-def store(db: Transaction, origin: ImportRow, video: VideoRow, plan: Plan) -> list[int]:
-    """Returns the verdicts that it replaced."""
-    if reason := refusal(db, video):
-        raise ConflictError(reason)
-    labels, read = plan.labels[video], plan.completely_read(video)
-    earlier = [verdict.id for verdict in _imported(StudyLabels(db, video))]
-    retract(db, video, VerdictRow.source == "imported")
-    verdicts = [_verdict(db, video.project, label) for label in labels]
-    verdicts += [VerdictRow(kind="normal", start_frame=start, end_frame=end) for start, end in read]
-    # A project's own export, brought back, would otherwise double the physicians' findings.
-    present = {_gist(finding) for finding in StudyLabels(db, video).findings}
-    for verdict in verdicts:
-        if _gist(verdict) not in present:
-            present.add(_gist(verdict))
-            verdict.video_id, verdict.source, verdict.key = video.id, "imported", uuid4()
-            verdict.author_id = origin.author_id
-            db.add(verdict)
-    return earlier
+def states(db: Transaction, videos: ColumnElement[bool]) -> Mapping[int, object]:
+    is_standing = (VerdictRow.video_id == VideoRow.id) & VerdictRow.retracted_at.is_(None)
+    standing = select(func.sum(VerdictRow.id)).where(is_standing).scalar_subquery()
+    own = select(VideoRow.id, ReviewRow.is_signed, standing).outerjoin_from(VideoRow, ReviewRow)
+    return {row[0]: tuple(row) for row in db.execute(own.where(videos).order_by(VideoRow.id))}
+
+
+class _Stored(NamedTuple):
+    kind: VerdictKind
+    type_id: int | None
+    start_frame: int
+    end_frame: int
+
+
+class _Study(NamedTuple):
+    labels: Sequence[Placed]
+    normal: list[_Stored]
+    replaced_ids: list[int]
+    own_findings: set[_Stored]
+
+
+def prepare(db: Transaction, video: VideoRow, plan: Plan, planned: VideoRow | None) -> _Study:
+    assert planned, "Only a new track concerns the other videos."
+    study = StudyLabels(db, video)
+    own = (each for each in study.findings if each.source != "imported")
+    return _Study(
+        plan.labels[planned],
+        [_Stored("normal", None, *frames) for frames in plan.completely_read(planned)],
+        [verdict.id for verdict in _imported(study)],
+        {_Stored(each.kind, each.type_id, each.start_frame, each.end_frame) for each in own},
+    )
+
+
+def store(
+    db: Transaction, origin: ImportRow, plan: Plan, prepared: Mapping[int, _Study]
+) -> dict[int, list[int]]:
+    _retract_imported(db, prepared)
+    meanings: dict[tuple[str, Target], tuple[VerdictKind, int | None]] = {}
+
+    def stored(label: Placed) -> _Stored:
+        if (key := (label.entry.label.phase, label.target)) not in meanings:
+            meanings[key] = _meaning(db, origin.project, label)
+        return _Stored(*meanings[key], label.start, label.end)
+
+    rows = [
+        {
+            **each._asdict(),
+            "frame": (each.start_frame + each.end_frame - 1) // 2
+            if each.kind == "finding"
+            else None,
+            "video_id": video_id,
+            "source": "imported",
+            "key": uuid4(),
+            "author_id": origin.author_id,
+        }
+        for video_id, study in prepared.items()
+        for each in dict.fromkeys([*map(stored, study.labels), *study.normal])
+        # A project's own export, brought back, would otherwise double the physicians' findings.
+        if each not in study.own_findings
+    ]
+    insert_all(db, VerdictRow, rows)
+    return {video_id: study.replaced_ids for video_id, study in prepared.items()}
+
+
+def prepare_undo(db: Transaction, origin: ImportRow, part: ImportPartRow) -> bool:
+    """Whether its report is signed."""
+    return refusal(db, part.video) is not None
 
 
 def undo(
-    db: Transaction, origin: ImportRow, part: ImportPartRow, later: ImportPartRow | None
+    db: Transaction,
+    origin: ImportRow,
+    parts: Mapping[ImportPartRow, ImportPartRow | None],
+    prepared: Mapping[int, bool],
 ) -> None:
-    if later:
-        # This one is replaced already, and may not come back.
-        later.set_aside = part.set_aside
-        return
-    if refusal(db, part.video):
-        raise ConflictError(
-            f"The report of “{part.video.name}” has been signed since. To undo this import, "
-            "a physician must first amend it."
-        )
-    retract(db, part.video, VerdictRow.source == "imported")
-    if part.set_aside:
-        db.execute(update(VerdictRow), [{"id": id, "retracted_at": None} for id in part.set_aside])
+    for part, later in parts.items():
+        if later:
+            later.set_aside = part.set_aside  # This one is replaced already, and may not come back.
+        elif prepared[part.video_id]:
+            raise ConflictError(
+                f"The report of “{part.video.name}” has been signed since. To undo this import, "
+                "a physician must first amend it."
+            )
+    last = [part for part, later in parts.items() if not later]
+    _retract_imported(db, [part.video_id for part in last])
+    back = among(VerdictRow.id, [each for part in last for each in part.set_aside])
+    db.execute(update(VerdictRow).where(back).values(retracted_at=None))
+
+
+def _retract_imported(db: Transaction, video_ids: Collection[int]) -> None:
+    standing = update(VerdictRow).filter_by(source="imported", retracted_at=None)
+    db.execute(standing.where(among(VerdictRow.video_id, video_ids)).values(retracted_at=now()))
 
 
 def _imported(study: StudyLabels) -> list[VerdictRow]:
     return [verdict for verdict in study.verdicts if verdict.source == "imported"]
-
-
-def _gist(verdict: VerdictRow) -> tuple[object, ...]:
-    return verdict.kind, verdict.type_id, verdict.start_frame, verdict.end_frame
 
 
 def _type_of(
@@ -128,12 +182,10 @@ def _type_of(
     return found.kind, found
 
 
-def _verdict(db: Transaction, project: ProjectRow, label: Placed) -> VerdictRow:
+def _meaning(db: Transaction, project: ProjectRow, label: Placed) -> tuple[VerdictKind, int | None]:
     """Normal frames are no finding: Kvasir-Capsule's would fill a report with thousands."""
-    frames = {"start_frame": label.start, "end_frame": label.end}
     kind, found = _type_of(project, label)
     type_row = add_type(db, project, found) if isinstance(found, NewFindingType) else found
     if kind == "normal" or (kind == "not_assessable" and type_row is None):
-        return VerdictRow(kind=kind, **frames)
-    middle = (label.start + label.end - 1) // 2
-    return VerdictRow(kind="finding", type_id=type_row and type_row.id, frame=middle, **frames)
+        return kind, None
+    return "finding", type_row.id if type_row else None

@@ -8,6 +8,7 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
+from endoloop.kit.storage import Storage
 from endoloop.methods.segments import Segmentation
 
 
@@ -15,19 +16,25 @@ def save(
     db: Transaction, video: VideoRow, model: ModelRow | None, segmentation: Segmentation
 ) -> None:
     """The segmentation may end before the study does."""
+    reading = db.insert(row_for(video, model, segmentation))
+    write(db.storage, reading, segmentation)
+
+
+def row_for(video: VideoRow, model: ModelRow | None, segmentation: Segmentation) -> ReadingRow:
     flags = segmentation.flags(model)
-    reading = db.insert(
-        ReadingRow(
-            video=video,
-            model=model,
-            segments=len(flags),
-            flagged=int(flags.sum()),
-            by_suspected_blood=model is None and segmentation.scores is not None,
-            frames_read=None if segmentation.frames == video.frames else segmentation.frames,
-        )
+    return ReadingRow(
+        video_id=video.id,
+        model_id=model.id if model else None,
+        segments=len(flags),
+        flagged=int(flags.sum()),
+        by_suspected_blood=model is None and segmentation.scores is not None,
+        frames_read=None if segmentation.frames == video.frames else segmentation.frames,
     )
+
+
+def write(storage: Storage, reading: ReadingRow, segmentation: Segmentation) -> None:
     arrays = {name: array for name, array in vars(segmentation).items() if array is not None}
-    with db.storage.writing(keys.reading(reading.video_id, reading.id)) as path:
+    with storage.writing(keys.reading(reading.video_id, reading.id)) as path:
         np.savez(path, **arrays)
 
 

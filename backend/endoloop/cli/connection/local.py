@@ -1,8 +1,9 @@
 """A project in this machine's installation, with every right."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from sqlalchemy import select
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.core.exchange import exports, imports
+from endoloop.core.exchange.applying import Order, carry_out
 from endoloop.core.exchange.drafts import Draft, read_files
 from endoloop.core.exchange.mappings import list_mappings
 from endoloop.core.exchange.plan import Plan
@@ -34,7 +36,7 @@ from endoloop.core.videos.service import describe, list_videos, retry
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.writer import Export, FormatName
 from endoloop.kit.db import Installation, Transaction
-from endoloop.kit.errors import EndoloopError
+from endoloop.kit.errors import ConflictError, EndoloopError, NotFoundError
 
 
 class Local:
@@ -141,6 +143,16 @@ class LocalDraft:
             return preview(db, Plan(db, project, self.read.mapped(project, choices), choices))
 
     def apply(self, choices: ImportChoices) -> None:
-        with self.local.changing("import_labels") as (db, project):
-            plan = Plan(db, project, self.read.mapped(project, choices), choices)
-            imports.apply(db, imports.draft(db, project, self.read, by=None), plan, by=None)
+        """Never as a job: in a process of its own, it slows nobody down."""
+        installation = self.local.installation
+        with installation.transaction() as db:
+            project = db.get_one(ProjectRow, self.local.project.id)
+            row = imports.draft(db, project, self.read, by=None)
+        reading = partial(installation.transaction, read_only=True)
+        try:
+            carry_out(
+                reading, installation.transaction, row.id, Order(audit.command_line(), choices)
+            )
+        finally:
+            with suppress(ConflictError, NotFoundError), installation.transaction() as db:
+                imports.drop(db, imports.get(db, row.id))

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Annotated
 
-from fastapi import Request, params
+from fastapi import Depends, Request, params
 
 from endoloop.core.accounts.access import ApiToken, SignedIn
 from endoloop.core.accounts.schemas import Person
@@ -19,18 +20,21 @@ from endoloop.kit.errors import ConflictError, NotSignedInError, ThrottledError
 from endoloop.kit.web import Db, Schema, installation_of
 
 
+async def _acting(request: Request, user: SignedIn, api_token: ApiToken) -> audit.Actor:
+    actor = actor_of(request, user)
+    return replace(actor, name=f"{user.name} (API token)") if api_token else actor
+
+
+Acting = Annotated[audit.Actor, Depends(_acting)]
+
+
 @dataclass(frozen=True)
 class Recorder:
     action: str
     kind: Kind
 
     # It needs no database, and so no thread: the commit that follows does the writing.
-    async def __call__(
-        self, request: Request, user: SignedIn, api_token: ApiToken, db: Db
-    ) -> AsyncIterator[None]:
-        actor = actor_of(request, user)
-        if api_token:
-            actor = replace(actor, name=f"{user.name} (API token)")
+    async def __call__(self, request: Request, actor: Acting, db: Db) -> AsyncIterator[None]:
         yield
         entries = audit.take_entries(db, self.action, actor)
         installation = installation_of(request)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from endoloop.core.audit.actions import ACTIONS
 from endoloop.core.audit.tables import EntryRow
+from endoloop.kit.bulk import insert_all
 from endoloop.kit.db import Installation, Transaction, now
 
 
@@ -99,7 +100,9 @@ def take_entries(db: Transaction, action: str, actor: Actor) -> list[EntryRow]:
 
 def record(db: Transaction, action: str, actor: Actor) -> None:
     """In the change's own transaction: both are stored, or neither."""
-    db.add_all(take_entries(db, action, actor))
+    columns = [name for name in EntryRow.__table__.columns.keys() if name != "id"]  # noqa: SIM118
+    entries = take_entries(db, action, actor)
+    insert_all(db, EntryRow, [{name: getattr(each, name) for name in columns} for each in entries])
 
 
 def store(installation: Installation, entries: Iterable[EntryRow]) -> None:

@@ -1,11 +1,14 @@
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, Query, Request, Response, UploadFile
+from fastapi.responses import JSONResponse
 
 from endoloop.core.accounts.access import Admin, Researcher
-from endoloop.core.accounts.recording import recorded
-from endoloop.core.exchange import exports, imports, mappings
+from endoloop.core.accounts.recording import Acting, recorded
+from endoloop.core.audit import service as audit
+from endoloop.core.exchange import exports, imports, jobs, mappings
+from endoloop.core.exchange.applying import Order
 from endoloop.core.exchange.drafts import read_files
 from endoloop.core.exchange.matching import VideoFinder
 from endoloop.core.exchange.preview import preview
@@ -16,6 +19,7 @@ from endoloop.core.exchange.schemas import (
     ImportChoices,
     ImportPreview,
     NewSavedMapping,
+    PendingImport,
     SavedMapping,
     Source,
 )
@@ -24,18 +28,14 @@ from endoloop.core.exchange.timeline import timeline_of
 from endoloop.core.projects.access import VisibleProject, get_visible
 from endoloop.core.videos.service import list_videos
 from endoloop.formats.writer import FormatName
-from endoloop.kit.errors import NotFoundError
-from endoloop.kit.web import Db, Id, only_reads
+from endoloop.kit.replies import Deferred
+from endoloop.kit.web import Db, Id, installation_of, only_reads
 
 router = APIRouter(tags=["exchange"])
 
 
 def _admins_import(import_id: Id, admin: Admin, db: Db) -> ImportRow:
-    if not db.get(ImportRow, import_id):
-        raise NotFoundError(
-            "This import is no longer kept: a preview ends after a day, or when one of the "
-            "project's videos is erased. Choose its files again."
-        )
+    imports.get(db, import_id)
     return get_visible(db, ImportRow, import_id, admin)
 
 
@@ -72,17 +72,37 @@ def preview_import(
     return preview(db, plan, admin, drawn)
 
 
-@router.post("/imports/{import_id}/application", dependencies=[recorded("import_labels")])
-def apply_import(draft: AdminsImport, choices: ImportChoices, admin: Admin, db: Db) -> Import:
-    """Wholly or, while its preview has an obstacle, not at all."""
-    imports.apply(db, draft, imports.plan(db, draft, choices), by=admin)
-    return imports.describe(draft)
+@router.post("/imports/{import_id}/application", response_model=Import)
+def apply_import(
+    draft: AdminsImport, choices: ImportChoices, actor: Acting, request: Request
+) -> Response:
+    """Wholly or, while its preview has an obstacle, not at all.
+
+    The reply comes when it is done. A large one is a job, which goes on if the connection ends.
+    """
+    installation = installation_of(request)
+
+    def apply() -> Response:
+        jobs.fulfil(installation, draft.id, Order(actor, choices))
+        with installation.transaction(read_only=True) as db:
+            return JSONResponse(imports.describe(imports.get(db, draft.id)).model_dump(mode="json"))
+
+    return Deferred(apply)
 
 
-@router.delete("/imports/{import_id}", status_code=204, dependencies=[recorded("undo_import")])
-def undo_import(row: AdminsImport, admin: Admin, db: Db) -> None:
+@router.delete("/imports/{import_id}", status_code=204)
+def undo_import(row: AdminsImport, actor: Acting, request: Request, db: Db) -> Response:
     """Bring back what an import replaced, or drop a draft."""
-    imports.undo(db, row, by=admin)
+    if row.applied_at is None:
+        imports.drop(db, row)
+        audit.record(db, "undo_import", actor)
+        return Response(status_code=204)
+
+    def undo() -> Response:
+        jobs.fulfil(installation_of(request), row.id, Order(actor, None))
+        return Response(status_code=204)
+
+    return Deferred(undo)
 
 
 @router.delete(
@@ -97,6 +117,11 @@ def drop_draft(draft: AdminsImport, db: Db) -> None:
 def list_imports(project: VisibleProject, _admin: Admin, db: Db) -> list[Import]:
     """Those that were applied, the newest first."""
     return imports.list_imports(db, project)
+
+
+@router.get("/projects/{project_id}/pending-imports", dependencies=[recorded("view_videos")])
+def list_pending_imports(project: VisibleProject, _admin: Admin, db: Db) -> list[PendingImport]:
+    return jobs.list_pending(db, project)
 
 
 @router.get("/projects/{project_id}/mappings")

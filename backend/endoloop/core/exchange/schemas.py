@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from endoloop.core.accounts.schemas import Person
+from endoloop.core.jobs.schemas import Job
 from endoloop.formats.limits import MAX_COLUMNS
 from endoloop.formats.tables.mapping import UNMAPPED, Mapping
 from endoloop.formats.tracks import TrackKind
@@ -181,6 +182,13 @@ class ImportPreview(Schema):
 class DraftImport(Schema):
     id: int
     file_names: list[str]
+
+
+class PendingImport(DraftImport):
+    """A large one that is being applied or undone, or whose job has failed."""
+
+    job: Job
+    is_undoing: bool
 
 
 class Import(DraftImport):

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import JSON, UniqueConstraint
@@ -26,6 +27,8 @@ class ImportRow(Row):
     added_track_ids: Mapped[list[int]] = mapped_column(JSON, default=list)
     author_id: Mapped[int | None] = reference(UserRow)
     """None for an import from the command line."""
+    order: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """What its job is to do, and for whom, until that is done."""
     applied_at: Mapped[datetime | None]
     undone_by_id: Mapped[int | None] = reference(UserRow)
     undone_at: Mapped[datetime | None]

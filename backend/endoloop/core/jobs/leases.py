@@ -49,6 +49,17 @@ def claim(db: Transaction, job_id: int) -> Lease | None:
     return Lease.of(job)
 
 
+def has_lapsed(db: Transaction, job: JobRow) -> bool:
+    return job.state == "running" and bool(job.lease_ends_at and job.lease_ends_at < db.clock())
+
+
+def take_over(db: Transaction, job_id: int) -> Lease | None:
+    """Claims a job even from a holder who has died, since no worker may be there to sweep."""
+    if (job := _lock(db, job_id)) and has_lapsed(db, job):
+        give_back(db, job, "it was cut off")
+    return claim(db, job_id)
+
+
 def hold(db: Transaction, lease: Lease) -> JobRow:
     """Renew the lease, and lock the job so that it stays ours until the transaction ends."""
     job = _lock(db, lease.job_id)

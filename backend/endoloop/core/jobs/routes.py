@@ -11,7 +11,7 @@ from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["jobs"])
 
-_ADMINS_JOBS = {"decode", "screen", "encode", "assist", "try_encoder", "measure"}
+_ADMINS_JOBS = {"decode", "screen", "encode", "assist", "try_encoder", "measure", "import_labels"}
 
 
 @router.get("/jobs/{job_id}")

@@ -17,6 +17,7 @@ JobKind = Literal[
     "measure",
     "describe",
     "screen",
+    "import_labels",
 ]
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 Queue = Literal["media", "model"]
@@ -27,6 +28,7 @@ QUEUE_OF: dict[JobKind, Queue] = {
     "screen": "media",
     "export": "media",
     "describe": "media",
+    "import_labels": "media",
     "encode": "model",
     "round": "model",
     "assist": "model",
@@ -45,7 +47,7 @@ class JobRow(Row):
     project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
     kind: Mapped[JobKind]
     subject_id: Mapped[int]
-    """The video, round, assisted job, encoder, export or measurement that it is about.
+    """The video, round, assisted job, encoder, export, import or measurement that it is about.
 
     A round that has its model only repeats its last step, in which the model takes over.
     """

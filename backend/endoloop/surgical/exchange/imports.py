@@ -1,10 +1,11 @@
 """Imported labels. They lie over what an operation had, so retracting them uncovers that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, delete, exists, select, update
 
 from endoloop.core.accounts.service import distinct_names
 from endoloop.core.exchange.matching import pick_target
@@ -18,26 +19,31 @@ from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.spelling import phase_key
 from endoloop.formats.tracks import marked_name
+from endoloop.kit.bulk import among, insert_all
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, NotFoundError
 from endoloop.methods import UNKNOWN
+from endoloop.methods.labels import Label
 from endoloop.surgical.exchange import overlaps
-from endoloop.surgical.exchange.tracks import has_standing
+from endoloop.surgical.exchange.tracks import add_all
+from endoloop.surgical.footage import plan_first_questions
 from endoloop.surgical.labels.marks import OperationMarks
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tables import (
     STATEMENT_TABLES,
     LabelRow,
-    MarkRow,
     RatingRow,
-    StatementRow,
-    ValueRow,
 )
 from endoloop.surgical.labels.tiers import Tier, exclusive_tiers, require_open
 from endoloop.surgical.labels.values import standing_value
 from endoloop.surgical.phases.service import get_phase, phase_places, track_of_phase
-from endoloop.surgical.queue import follow_ups
+from endoloop.surgical.queue import changes, follow_ups
+from endoloop.surgical.queue.changes import QueueChange
+from endoloop.surgical.queue.follow_ups import WaitingClip
+from endoloop.surgical.queue.openings import plan_first_openings
 from endoloop.surgical.queue.tables import ClipRow
+
+_IS_IMPORTED = RatingRow.imported_name.is_not(None) & ~RatingRow.is_qualification
 
 
 def known_names(project: ProjectRow, track: TrackRow | None = None) -> dict[str, Target]:
@@ -161,54 +167,141 @@ def _lost_value(db: Transaction, tier: Tier, labels: Sequence[Placed]) -> Iterat
         yield f"“{had.name}”"
 
 
-def store(db: Transaction, origin: ImportRow, video: VideoRow, plan: Plan) -> list[int]:
-    """Returns the opening clips that it made needless."""
-    labels, ratings = plan.labels[video], _imported_ratings(db, video)
-    for name in dict.fromkeys(label.rater for label in labels):
-        if name and name not in ratings:
-            ratings[name] = db.insert(
-                RatingRow(video=video, imported_name=name, submitted_at=now())
+def states(db: Transaction, videos: ColumnElement[bool]) -> Mapping[int, object]:
+    return changes.states(db, videos)
+
+
+class _Requeued(NamedTuple):
+    changes: list[QueueChange]
+    clip_ids: list[int]
+    """The opening clips that an import makes needless, or that are still so once it is undone."""
+
+
+def prepare(db: Transaction, video: VideoRow, plan: Plan, planned: VideoRow | None) -> _Requeued:
+    own = defaultdict(list)
+    for label in plan.labels[planned] if planned else ():
+        if label.rater is None:
+            own[label.track or get_track(plan.project)].append(label)
+    new = [to.row for to in plan.destinations.values() if to.row and to.new]
+    done = _Requeued([], [])
+    for track in dict.fromkeys([*own, *new]):
+        tier = Tier(video, track)
+        if track.kind != "exclusive" or track not in own:
+            done.changes.extend([plan_first_questions(db, tier)] if track in new else [])
+            continue
+        had = OperationLabels(db, tier)
+        added = [Label(x.start, x.end, had.places[int(x.target)], "imported") for x in own[track]]
+        labels = had.resolved.with_labels([*had.resolved.labels, *added])
+        if track in new:
+            done.changes.append(plan_first_openings(db, tier, labels))
+            continue
+        change, waiting = QueueChange(tier), follow_ups.waiting_clips(db, tier)
+        follow_ups.plan(db, change, labels, waiting)
+        done.changes.append(change)
+        done.clip_ids.extend(
+            each.id for each in waiting if each.reason == "opening" and each.id in change.withdrawn
+        )
+    return done
+
+
+def store(
+    db: Transaction, origin: ImportRow, plan: Plan, prepared: Mapping[int, _Requeued]
+) -> dict[int, list[int]]:
+    added, ratings = add_all(db, origin, plan), _with_new_ratings(db, plan)
+    phase_ids = {
+        (draft, before.id): after.id
+        for draft, track in added.items()
+        for before, after in zip(draft.phases, track.phases, strict=True)
+    }
+    shared = {"source": "imported", "author_id": origin.author_id, "batch": origin.batch}
+    rows = defaultdict(list)
+    for video, labels in plan.labels.items():
+        for label in labels:
+            track = label.track or get_track(plan.project)
+            rows[STATEMENT_TABLES[track.kind]].append(
+                {
+                    **shared,
+                    **_details(track, label),
+                    "video_id": video.id,
+                    "track_id": added.get(track, track).id,
+                    "rating_id": ratings.get((video.id, label.rater)),
+                    "phase_id": phase_ids.get((track, int(label.target)), label.target),
+                }
             )
-    tiers = [Tier(video, x.track or get_track(video.project), ratings.get(x.rater)) for x in labels]
-    db.add_all(_statement(origin, *each) for each in zip(tiers, labels, strict=True))
-    before = _opening_clips(db, video)
-    for tier in set(tiers).intersection(exclusive_tiers(video)):
-        follow_ups.refresh(db, tier)
-    return sorted(before - _opening_clips(db, video))
+    for table, own in rows.items():
+        insert_all(db, table, own)
+    planned = (change for each in prepared.values() for change in each.changes)
+    changes.store(db, (x.on(added.get(x.tier.track, x.tier.track)) for x in planned))
+    return {video_id: sorted(each.clip_ids) for video_id, each in prepared.items()}
 
 
-def _statement(origin: ImportRow, tier: Tier, label: Placed) -> StatementRow:
-    shared: dict[str, object] = {**tier.columns, "phase_id": label.target, "source": "imported"}
-    shared |= {"author_id": origin.author_id, "batch": origin.batch}
-    if tier.track.kind == "whole_video":
-        return ValueRow(**shared)
-    shared |= {"start_frame": label.start, "end_frame": label.end}
-    if tier.track.kind == "exclusive":
-        return LabelRow(**shared)
+def _details(track: TrackRow, label: Placed) -> dict[str, object]:
+    if track.kind == "whole_video":
+        return {}
+    frames: dict[str, object] = {"start_frame": label.start, "end_frame": label.end}
+    if track.kind == "exclusive":
+        return frames
     is_present = label.entry.label.is_present
-    return MarkRow(**shared, is_present=is_present, attributes=dict(label.attributes))
+    return frames | {"is_present": is_present, "attributes": dict(label.attributes)}
+
+
+def _with_new_ratings(db: Transaction, plan: Plan) -> dict[tuple[int, str | None], int]:
+    """The ids of the files' raters' timelines, by video and name."""
+    wanted = {
+        (video.id, x.rater): None for video, own in plan.labels.items() for x in own if x.rater
+    }
+    named = select(RatingRow.video_id, RatingRow.imported_name, RatingRow.id).where(
+        among(RatingRow.video_id, {video_id for video_id, _ in wanted}), _IS_IMPORTED
+    )
+    there = {(video_id, name) for video_id, name, _ in db.execute(named)}
+    new = [
+        {"video_id": video_id, "imported_name": name, "submitted_at": now()}
+        for video_id, name in wanted
+        if (video_id, name) not in there
+    ]
+    insert_all(db, RatingRow, new)
+    return {(video_id, name): rating_id for video_id, name, rating_id in db.execute(named)}
+
+
+def prepare_undo(db: Transaction, origin: ImportRow, part: ImportPartRow) -> _Requeued:
+    require_open(db, Tier(part.video, get_track(part.video.project)))
+    planned, needed = [], set()
+    own = select(LabelRow.track_id).filter_by(video_id=part.video_id, batch=origin.batch)
+    track_ids = set(db.scalars(own.distinct()))
+    set_aside = select(ClipRow).where(
+        among(ClipRow.id, part.set_aside), ClipRow.state == "withdrawn"
+    )
+    for tier in exclusive_tiers(part.video):
+        back = db.scalars(set_aside.filter_by(track_id=tier.track.id)).all()
+        if not (back or tier.track.id in track_ids):
+            continue
+        had, change = OperationLabels(db, tier), QueueChange(tier, restored=[x.id for x in back])
+        pairs = zip(had.rows, had.resolved.labels, strict=True)
+        labels = had.resolved.with_labels([x for row, x in pairs if row.batch != origin.batch])
+        waiting = follow_ups.waiting_clips(db, tier)
+        waiting += [WaitingClip(x.id, x.sample, "queued", x.reason, x.parent_id) for x in back]
+        follow_ups.plan(db, change, labels, waiting)
+        planned.append(change)
+        needed |= {each.id for each in waiting} - {*change.withdrawn}
+    return _Requeued(planned, [each for each in part.set_aside if each not in needed])
 
 
 def undo(
-    db: Transaction, origin: ImportRow, part: ImportPartRow, later: ImportPartRow | None
+    db: Transaction,
+    origin: ImportRow,
+    parts: Mapping[ImportPartRow, ImportPartRow | None],
+    prepared: Mapping[int, _Requeued],
 ) -> None:
-    require_open(db, Tier(part.video, get_track(part.video.project)))
-    track_ids: set[int] = set()
+    emptied = delete(RatingRow).where(among(RatingRow.video_id, prepared), _IS_IMPORTED)
     for table in STATEMENT_TABLES.values():
-        own = (table.batch == origin.batch) & (table.video_id == part.video_id)
-        track_ids.update(db.scalars(select(table.track_id).where(own).distinct()))
-        db.execute(update(table).where(own).values(retracted_at=now()))
-    for rating in _imported_ratings(db, part.video).values():
-        if not has_standing(db, rating_id=rating.id):
-            db.delete(rating)
-    withdrawn = ClipRow.id.in_(part.set_aside) & (ClipRow.state == "withdrawn")
-    db.execute(update(ClipRow).where(withdrawn).values(state="queued"))
-    for tier in exclusive_tiers(part.video):
-        if tier.track.id in track_ids:
-            follow_ups.refresh(db, tier)
-    if later:
-        still_needless = set(part.set_aside) - _opening_clips(db, part.video)
-        later.set_aside = [*later.set_aside, *still_needless]
+        db.execute(update(table).where(table.batch == origin.batch).values(retracted_at=now()))
+        standing = (table.rating_id == RatingRow.id) & table.retracted_at.is_(None)
+        emptied = emptied.where(~exists().where(standing))
+    db.execute(emptied)
+    changes.store(db, (change for each in prepared.values() for change in each.changes))
+    for part, later in parts.items():
+        if later:
+            later.set_aside = [*later.set_aside, *prepared[part.video_id].clip_ids]
 
 
 def _ratings(db: Transaction, video: VideoRow) -> Sequence[RatingRow]:
@@ -217,10 +310,3 @@ def _ratings(db: Transaction, video: VideoRow) -> Sequence[RatingRow]:
 
 def _imported_ratings(db: Transaction, video: VideoRow) -> dict[str | None, RatingRow]:
     return {row.imported_name: row for row in _ratings(db, video) if row.imported_name}
-
-
-def _opening_clips(db: Transaction, video: VideoRow) -> set[int]:
-    waiting = (
-        clip for tier in exclusive_tiers(video) for clip in follow_ups.waiting_clips(db, tier)
-    )
-    return {clip.id for clip in waiting if clip.reason == "opening"}

@@ -2,8 +2,8 @@
 
 from pydantic import ValidationError
 from sqlalchemy import select
-from sqlalchemy.orm.attributes import set_committed_value
 
+from endoloop.core.exchange.plan import Plan
 from endoloop.core.exchange.tables import ImportRow
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow, TrackRow
@@ -13,38 +13,38 @@ from endoloop.kit.db import Transaction
 from endoloop.kit.errors import InputError
 from endoloop.kit.revisions import Seen
 from endoloop.surgical.labels.tables import STATEMENT_TABLES
-from endoloop.surgical.phases.service import start_list
 from endoloop.surgical.tracks.schemas import NewTrack, TrackChanges
-from endoloop.surgical.tracks.service import add_track, change_track
+from endoloop.surgical.tracks.service import change_track, draft_track, store_track
 
 _ALWAYS_THERE = {phase_key("No phase"), phase_key("Out of body")}
 
 
 def draft(project: ProjectRow, track: Track) -> TrackRow:
-    new = _new_track(track)
-    row = TrackRow(name=new.name, kind=new.kind, attributes=new.attributes)
-    set_committed_value(row, "project", project)  # Assigning it would add it to the project.
-    start_list(row, new.phases)
-    for number, phase in enumerate(row.all_phases, 1):
-        phase.id = number
-    return row
+    return draft_track(project, _new_track(track))
 
 
-def add(db: Transaction, project: ProjectRow, track: Track) -> TrackRow:
-    return add_track(db, project, _new_track(track))
+def add_all(db: Transaction, origin: ImportRow, plan: Plan) -> dict[TrackRow, TrackRow]:
+    """Each draft, and what it has become."""
+    added = {
+        to.row: store_track(db, origin.project, _new_track(to.new))
+        for to in plan.destinations.values()
+        if to.row and to.new
+    }
+    origin.added_track_ids = [track.id for track in added.values()]
+    return added
 
 
 def withdraw(db: Transaction, origin: ImportRow) -> None:
     """A retired track gives up its name, so that a corrected file can bring it anew."""
     parents = {track.parent_track_id for track in origin.project.tracks if not track.retired}
     for track_id in set(origin.added_track_ids) - parents:
-        if not has_standing(db, track_id=track_id):
+        if not _has_standing(db, track_id=track_id):
             track = get_track(origin.project, track_id)
             name = f"{track.name[:170]} (undone import {origin.id})"
             change_track(db, track, TrackChanges(name=name, retired=True), Seen(None))
 
 
-def has_standing(db: Transaction, **columns: int) -> bool:
+def _has_standing(db: Transaction, **columns: int) -> bool:
     tables = STATEMENT_TABLES.values()
     standing = (select(table.id).filter_by(retracted_at=None, **columns) for table in tables)
     return any(db.scalar(each.limit(1)) for each in standing)

@@ -9,8 +9,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
-from endoloop.methods.labels import Resolution
-from endoloop.methods.runs import Run, runs_of
+from endoloop.methods.runs import Run
 from endoloop.methods.spreading.priors import Priors, learn_priors
 from endoloop.surgical.labels.tables import FinishedOperationRow, LabelRow
 from endoloop.surgical.labels.tiers import Tier
@@ -61,12 +60,6 @@ _learn_small, _learn_large = lru_cache(maxsize=32)(_learn), lru_cache(maxsize=4)
 
 def is_finished(db: Transaction, tier: Tier) -> bool:
     return db.get(FinishedOperationRow, (tier.video.id, tier.track.id)) is not None
-
-
-def mark_finished(db: Transaction, tier: Tier, resolved: Resolution) -> None:
-    phases = tier.track.phases
-    runs = [(run.start, run.end, phases[run.phase].id) for run in runs_of(resolved.likeliest)]
-    db.merge(FinishedOperationRow(video_id=tier.video.id, track_id=tier.track.id, runs=runs))
 
 
 def mark_unfinished(db: Transaction, tier: Tier) -> None:

@@ -1,10 +1,11 @@
 """Queuing an overlapping track's clips, where frames are unreviewed and not blanked."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.files import frame_index
@@ -22,6 +23,7 @@ from endoloop.surgical.labels import chances
 from endoloop.surgical.labels.marks import OperationMarks
 from endoloop.surgical.labels.tiers import Tier, is_locked, tier_of
 from endoloop.surgical.phases.service import phase_places
+from endoloop.surgical.queue.changes import NewClip, QueueChange, store
 from endoloop.surgical.queue.leases import IS_UNHELD
 from endoloop.surgical.queue.tables import ClipRow
 
@@ -58,43 +60,70 @@ class _Clips:
         return is_open
 
 
-def queue_first_ranges(db: Transaction, tier: Tier) -> None:
+def plan_first_ranges(db: Transaction, tier: Tier) -> QueueChange:
     """Evenly spaced ones, for each label that has never been asked about in this operation."""
-    db.lock(tier.video)
     if is_locked(db, tier.video):
-        return
+        return QueueChange(tier)
     clips, asked = _Clips(db, tier), _asked(db, tier)
     new = sorted(set(clips.places.values()) - {clips.place_of(clip)[1] for clip in asked})
-    if new:
-        # Where not all get a clip, other operations ask about the others.
-        labels = np.random.default_rng(tier.video.id).permutation(new).tolist()
-        count = tier.video.project.opening_clips * min(len(labels), _OPENED_LABELS)
-        dealt = deal_evenly(clips.open_beside(asked), labels, count)
-        _queue(db, [clips], [Pick(0, *each) for each in dealt], None)
+    if not new:
+        return QueueChange(tier)
+    # Where not all get a clip, other operations ask about the others.
+    labels = np.random.default_rng(tier.video.id).permutation(new).tolist()
+    count = tier.video.project.opening_clips * min(len(labels), _OPENED_LABELS)
+    dealt = deal_evenly(clips.open_beside(asked), labels, count)
+    added = _ranked([clips], [Pick(0, *each) for each in dealt], None)
+    return QueueChange(tier, added=added[tier.video.id])
 
 
-def queue_ranges(db: Transaction, tiers: Sequence[Tier], budget: int, *, model: ModelRow) -> int:
-    """The model's least certain, in place of those that nobody holds. Returns how many.
+def queue_ranges(db: Transaction, tier: Tier, model: ModelRow) -> None:
+    """For an operation that came after the model."""
+    db.lock(tier.video)
+    picks = pick_ranges(db, [tier], tier.video.project.opening_clips, model)
+    store(db, [plan_ranges(db, tier, picks[tier.video.id], model)])
+
+
+def pick_ranges(
+    db: Transaction, tiers: Sequence[Tier], budget: int, model: ModelRow
+) -> defaultdict[int, list[NewClip]]:
+    """The model's least certain, by video id."""
+    pool, doubted = [], []
+    for tier in tiers:
+        if (seen := _seen_by(db, tier, model)) is not None:
+            pool.append(clips := _Clips(db, tier))
+            doubted.append(doubt := doubts(seen, tier.video.project.clip_length, clips.breaks))
+            doubt[~clips.open_beside(_split_asked(db, clips, seen)[0])] = np.nan
+    return _ranked(pool, pick_least_certain(doubted, budget) if pool else [], model.id)
+
+
+def plan_ranges(
+    db: Transaction, tier: Tier, picks: Sequence[NewClip], model: ModelRow
+) -> QueueChange:
+    """The picks that are still open, in place of the clips that nobody holds."""
+    if (seen := _seen_by(db, tier, model)) is None:
+        return QueueChange(tier)
+    kept, replaced = _split_asked(db, clips := _Clips(db, tier), seen)
+    is_open = clips.open_beside(kept)
+    added = [each for each in picks if is_open[clips.ends.searchsorted(each.sample), each.label]]
+    return QueueChange(tier, replaced, added=added)
+
+
+def _seen_by(db: Transaction, tier: Tier, model: ModelRow) -> chances.Chances | None:
+    return None if is_locked(db, tier.video) else chances.load(db, tier.video, model)
+
+
+def _split_asked(
+    db: Transaction, clips: _Clips, seen: chances.Chances
+) -> tuple[list[ClipRow], list[int]]:
+    """Those that stay, and the ids of those that a model's picks replace.
 
     Clips of a label that it has no opinion on stay, or that label would never be learned.
     """
-    pool, doubted = [], []
-    for tier in tiers:
-        db.lock(tier.video)
-        seen = chances.load(db, tier.video, model)
-        if seen is None or is_locked(db, tier.video):
-            continue
-        clips, has_opinion = _Clips(db, tier), np.asarray(~np.isnan(seen).all(0))
-        known = [label_id for label_id, place in clips.places.items() if has_opinion[place]]
-        stale = update(ClipRow).filter_by(video_id=tier.video.id, state="queued")
-        db.execute(stale.where(ClipRow.label_id.in_(known), IS_UNHELD).values(state="withdrawn"))
-        doubt = doubts(seen, tier.video.project.clip_length, clips.breaks)
-        doubt[~clips.open_beside(_asked(db, tier))] = np.nan
-        pool.append(clips)
-        doubted.append(doubt)
-    picks = pick_least_certain(doubted, budget) if pool else []
-    _queue(db, pool, picks, model.id)
-    return len(picks)
+    has_opinion = np.asarray(~np.isnan(seen).all(0))
+    known = [label_id for label_id, place in clips.places.items() if has_opinion[place]]
+    queued = select(ClipRow.id).filter_by(video_id=clips.tier.video.id, state="queued")
+    replaced = list(db.scalars(queued.where(ClipRow.label_id.in_(known), IS_UNHELD)))
+    return [each for each in _asked(db, clips.tier) if each.id not in replaced], replaced
 
 
 def withdraw_needless(db: Transaction, tier: Tier) -> set[int]:
@@ -126,22 +155,15 @@ def _asked(db: Transaction, tier: Tier) -> Sequence[ClipRow]:
     return db.scalars(own.where(ClipRow.state != "withdrawn")).all()
 
 
-def _queue(
-    db: Transaction, pool: Sequence[_Clips], picks: Sequence[Pick], model_id: int | None
-) -> None:
+def _ranked(
+    pool: Sequence[_Clips], picks: Sequence[Pick], model_id: int | None
+) -> defaultdict[int, list[NewClip]]:
     """An operation's clips are asked label by label, so that the eye looks for one thing."""
     ranks: dict[tuple[int, int], int] = {}
+    ranked = defaultdict[int, list[NewClip]](list)
     for operation, clip, label in picks:
-        tier = pool[operation].tier
-        db.add(
-            ClipRow(
-                project_id=tier.video.project_id,
-                video=tier.video,
-                track=tier.track,
-                sample=int(pool[operation].ends[clip]),
-                reason="presence",
-                label_id=tier.track.phases[label].id,
-                rank=ranks.setdefault((operation, label), len(ranks)),
-                model_id=model_id,
-            )
+        sample, rank = pool[operation].ends[clip], ranks.setdefault((operation, label), len(ranks))
+        ranked[pool[operation].tier.video.id].append(
+            NewClip(int(sample), "presence", rank, label, model_id=model_id)
         )
+    return ranked

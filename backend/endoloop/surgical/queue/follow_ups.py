@@ -3,25 +3,27 @@
 Once its opening clips are answered, an unfinished operation has exactly one follow-up queued.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, select
 
+from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.files import frame_index
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN, loop
 from endoloop.methods.labels import Resolution
+from endoloop.methods.runs import runs_of
 from endoloop.methods.spreading.evidence import Answer, Evidence
 from endoloop.methods.spreading.shortlist import LONG_LIST
 from endoloop.methods.spreading.timeline import spread
-from endoloop.methods.strategies.base import Question
 from endoloop.methods.strategies.registry import STRATEGIES
-from endoloop.surgical.labels.predictions import load_for_labellers
-from endoloop.surgical.labels.priors import mark_finished, mark_unfinished
+from endoloop.surgical.labels.predictions import load, model_for_labellers
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tiers import Tier, is_locked, tier_of
 from endoloop.surgical.phases.service import phase_places
+from endoloop.surgical.queue.changes import NewClip, QueueChange, store
 from endoloop.surgical.queue.schemas import Gap
 from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipReason, ClipRow, ClipState
 
@@ -59,30 +61,52 @@ def refresh(db: Transaction, tier: Tier) -> None:
 
 def refresh_locked(db: Transaction, tier: Tier, prefetched: ClipRow | None) -> ClipRow | None:
     """Returns the new follow-up: `prefetched` if given, as a surgeon is already looking at it."""
-    labels = OperationLabels(db, tier).resolved
-    known = labels.definite
-    waiting = waiting_clips(db, tier)
-    stale = [
-        each.id for each in waiting if each.reason in FOLLOW_UPS or known[each.sample] != UNKNOWN
-    ]
-    if stale:
-        db.execute(update(ClipRow).where(ClipRow.id.in_(stale)).values(state="withdrawn"))
-
-    strategy = STRATEGIES[tier.video.project.strategy]
+    labels, change = OperationLabels(db, tier).resolved, QueueChange(tier)
 
     def search() -> ClipRow | None:
-        return prefetched or _clip_for(db, tier, strategy.follow_up(_evidence(db, tier, labels)))
+        return prefetched or _row_of(tier, _search(db, tier, _evidence(db, tier, labels)))
 
-    follow_up, is_finished = loop.next_step(
-        strategy, labels, search, is_opening=len(waiting) > len(stale)
-    )
+    follow_up = settle(change, labels, waiting_clips(db, tier), search)
+    store(db, [change])
     if follow_up:
         follow_up.state = "queued"
         db.add(follow_up)
-    if is_finished:
-        mark_finished(db, tier, labels)
-    else:
-        mark_unfinished(db, tier)
+    return follow_up
+
+
+def plan(
+    db: Transaction,
+    change: QueueChange,
+    labels: Resolution,
+    waiting: Sequence[WaitingClip],
+    model: ModelRow | None = None,
+) -> None:
+    """Adds to `change` what `refresh` would do, once the tier has these labels, clips and model."""
+
+    def search() -> NewClip | None:
+        return _search(db, change.tier, _evidence(db, change.tier, labels, model))
+
+    if follow_up := settle(change, labels, waiting, search):
+        change.added.append(follow_up)
+
+
+def settle(
+    change: QueueChange,
+    labels: Resolution,
+    waiting: Sequence[WaitingClip],
+    search: Callable[[], loop.Asked | None],
+) -> loop.Asked | None:
+    """Notes which clips are needless and whether any question is left. Returns the follow-up."""
+    known, strategy = labels.definite, STRATEGIES[change.tier.video.project.strategy]
+    stale = [
+        each.id for each in waiting if each.reason in FOLLOW_UPS or known[each.sample] != UNKNOWN
+    ]
+    change.withdrawn += stale
+    follow_up, change.is_finished = loop.next_step(
+        strategy, labels, search, is_opening=len(waiting) > len(stale)
+    )
+    if change.is_finished:
+        change.runs = runs_of(labels.likeliest)
     return follow_up
 
 
@@ -109,7 +133,7 @@ def prefetch(db: Transaction, clip: ClipRow, *, only_likely: bool) -> dict[int, 
         if phase_id in ready:
             following[phase_id] = ready[phase_id]
         elif place < (_LIKELY_ANSWERS if only_likely else _FORESEEN_ANSWERS):
-            following[phase_id] = follow_up = _clip_for(db, tier, strategy.follow_up(imagined))
+            following[phase_id] = follow_up = _row_of(tier, _search(db, tier, imagined))
             if follow_up:
                 follow_up.parent_id, follow_up.if_phase_id = clip.id, phase_id
                 db.add(follow_up)
@@ -123,8 +147,10 @@ def waiting_clips(db: Transaction, tier: Tier) -> list[WaitingClip]:
     return list(map(WaitingClip._make, waiting.all()))
 
 
-def _evidence(db: Transaction, tier: Tier, labels: Resolution) -> Evidence:
-    predictions = load_for_labellers(db, tier)
+def _evidence(
+    db: Transaction, tier: Tier, labels: Resolution, model: ModelRow | None = None
+) -> Evidence:
+    predictions = load(db, tier.video, model or model_for_labellers(db, tier))
     return loop.search_evidence(labels, predictions.probabilities if predictions else None)
 
 
@@ -149,27 +175,20 @@ def _outcomes(clip: ClipRow, evidence: Evidence) -> list[tuple[int, Evidence]]:
     ]
 
 
-def _clip_for(db: Transaction, tier: Tier, question: Question | None) -> ClipRow | None:
+def _search(db: Transaction, tier: Tier, evidence: Evidence) -> NewClip | None:
+    question = STRATEGIES[tier.video.project.strategy].follow_up(evidence)
     if question is None:
         return None
-    phases = tier.track.phases
-    clip = ClipRow(
-        project_id=tier.video.project_id,
-        video=tier.video,
-        track=tier.track,
-        sample=int(question.sample),
-        state="prefetched",
-        reason=question.reason,
-        likely_phase_ids=[phases[phase].id for phase in question.likely_phases],
-    )
+    clip = NewClip(int(question.sample), question.reason, likely_phases=question.likely_phases)
     if gap := question.gap:
         index = frame_index(db.storage, tier.video)
         start_s, end_s = index.times_s[index.samples[[gap.left, gap.right]]]
         if end_s - start_s < FILMSTRIP_UNDER_S and gap.right - gap.left + 1 in _FILMSTRIP_SAMPLES:
-            clip.filmstrip = Gap(
-                first_sample=gap.left,
-                last_sample=gap.right,
-                phase_before_id=phases[gap.phase_before].id,
-                phase_after_id=phases[gap.phase_after].id,
-            ).model_dump()
+            return clip._replace(filmstrip=gap)
     return clip
+
+
+def _row_of(tier: Tier, clip: NewClip | None) -> ClipRow | None:
+    if clip is None:
+        return None
+    return ClipRow(**clip.columns(tier), video=tier.video, track=tier.track, state="prefetched")

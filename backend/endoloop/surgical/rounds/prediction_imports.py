@@ -1,6 +1,7 @@
 """Predictions from a team's own model become a round, whose model has no weights."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 
 import numpy as np
@@ -9,6 +10,8 @@ from sqlalchemy import select
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.core.exchange.matching import VideoFinder
+from endoloop.core.jobs import leases
+from endoloop.core.jobs.held import HeldJob
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow, TrackRow
@@ -23,7 +26,8 @@ from endoloop.core.videos.files import blanked_samples, frame_index
 from endoloop.core.videos.service import list_decoded, list_videos
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
-from endoloop.kit.db import Transaction
+from endoloop.kit.bulk import unlocked
+from endoloop.kit.db import Installation, Transaction
 from endoloop.kit.errors import ConflictError, InputError
 from endoloop.surgical.labels import chances, predictions
 from endoloop.surgical.labels.chances import Chances
@@ -57,52 +61,76 @@ def preview(
 
 def start(
     db: Transaction,
+    installation: Installation,
     project: ProjectRow,
     files: Sequence[Predicted],
     choices: PredictionChoices,
     by: UserRow,
 ) -> RoundRow:
-    """A repeat gets the first one's round."""
+    """A repeat gets the first one's round.
+
+    Files go by the round's number, so the round comes first. This request holds its job until
+    they are all written, and a worker measures none of them before.
+    """
+    with unlocked(db):
+        track = _track(project, choices)
+        asked, output = _work_out(db, track, files, choices)
     db.lock(project)  # As erasing a video does.
-    track, videos = _track(project, choices), list_videos(db, project)
-    found, unmatched = _match_videos(db, project, files)
-    if unmatched and not choices.leave_out_unmatched:
-        raise InputError(f"The project has no processed operation called “{unmatched[0]}”.")
-    learned = sorted({VideoFinder(videos).get(each).id for each in choices.learned_video_ids})
-    places = _places(track, _names(found), choices)
-    arrays = {
-        video: _in_labels(
-            file, file.chances(frame_index(db.storage, video), choices.fps), places, track
-        )
-        for video, file in found.items()
-    }
-    phase_ids = [phase.id for phase in track.phases]
-    digest = sha256(repr((phase_ids, learned, [video.id for video in arrays])).encode())
-    for array in arrays.values():
-        digest.update(array.tobytes())
-    if earlier := _standing(db, project, digest.hexdigest()):
+    if earlier := _standing(db, project, asked.digest):
         audit.note(db, detail=f"they were there already, as round {earlier.number}")
         return earlier
+    asked.round = row = queue_round(db, project, NewRound(track_id=track.id), "predictions", by)
+    db.insert(asked)
+    videos, lease = list_videos(db, project), leases.claim(db, row.job.id)
+    assert lease, "Nobody else can see it yet."
+    db.commit()
 
-    is_exclusive = track.kind == "exclusive"
-    phases = {
-        each: _as_phases(db, each, arrays[each], found[each]) for each in found if is_exclusive
-    }
-    row = queue_round(db, project, NewRound(track_id=track.id), "predictions", by)
-    db.add(
-        PredictionImportRow(
-            round=row, digest=digest.hexdigest(), phase_ids=phase_ids, learned_video_ids=learned
-        )
-    )
-    to_be = ModelRow(version=row.number)
-    for video in videos:
-        if video in phases:
-            predictions.save(db, video, to_be, phases[video])
-        elif video in arrays:
-            chances.save(db, video, to_be, arrays[video])
-        else:  # A request that never committed may have had this number.
-            db.storage.delete(keys.imported_prediction(video.id, row.number))
+    job = HeldJob(installation, lease)
+    with suppress(leases.LeaseLostError), job.failing_on_error():
+        report = job.stage("Saving the predictions")
+        with unlocked(db):
+            for done, video in enumerate(videos, 1):
+                _save(db, video, ModelRow(version=row.number), output.get(video.id))
+                report(done / len(videos))
+        with job.writing() as writing:
+            writing.get_one(PredictionImportRow, asked.id).is_stored = True
+            leases.requeue(writing, writing.get_one(JobRow, job.id))
+    db.refresh(row.job)
     return row
+
+
+def _work_out(
+    db: Transaction, track: TrackRow, files: Sequence[Predicted], choices: PredictionChoices
+) -> tuple[PredictionImportRow, Mapping[int, Predictions | Chances]]:
+    found, unmatched = _match_videos(db, track.project, files)
+    if unmatched and not choices.leave_out_unmatched:
+        raise InputError(f"The project has no processed operation called “{unmatched[0]}”.")
+    finder = VideoFinder(list_videos(db, track.project))
+    learned = sorted({finder.get(each).id for each in choices.learned_video_ids})
+    places, phase_ids = _places(track, _names(found), choices), [x.id for x in track.phases]
+    digest = sha256(repr((phase_ids, learned, [video.id for video in found])).encode())
+    output: dict[int, Predictions | Chances] = {}
+    for video, file in found.items():
+        given = file.chances(frame_index(db.storage, video), choices.fps)
+        digest.update((array := _in_labels(file, given, places, track)).tobytes())
+        output[video.id] = (
+            _as_phases(db, video, array, file) if track.kind == "exclusive" else array
+        )
+    asked = PredictionImportRow(
+        digest=digest.hexdigest(), phase_ids=phase_ids, learned_video_ids=learned, is_stored=False
+    )
+    return asked, output
+
+
+def _save(
+    db: Transaction, video: VideoRow, model: ModelRow, output: Predictions | Chances | None
+) -> None:
+    if isinstance(output, Predictions):
+        predictions.save(db, video, model, output)
+    elif output is not None:
+        chances.save(db, video, model, output)
+    else:  # In an earlier release, a request that never committed may have had this number.
+        db.storage.delete(keys.imported_prediction(video.id, model.version))
 
 
 def _track(project: ProjectRow, choices: PredictionChoices) -> TrackRow:

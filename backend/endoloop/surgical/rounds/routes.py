@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query, UploadFile
+from fastapi import APIRouter, Query, Request, UploadFile
 
 from endoloop.core.accounts.access import Researcher
 from endoloop.core.accounts.recording import recorded
@@ -8,7 +8,7 @@ from endoloop.core.projects.access import VisibleProject
 from endoloop.core.training.models.access import ResearchersModel
 from endoloop.core.training.rounds import service as rounds
 from endoloop.core.training.rounds.schemas import Round
-from endoloop.kit.web import Db, only_reads
+from endoloop.kit.web import Db, installation_of, only_reads
 from endoloop.surgical.rounds import prediction_imports
 from endoloop.surgical.rounds.prediction_files import Predicted, read_predictions
 from endoloop.surgical.rounds.ribbons import list_ribbons
@@ -40,14 +40,22 @@ def preview_predictions(
     dependencies=[recorded("import_predictions")],
 )
 def import_predictions(
-    project: VisibleProject, files: list[UploadFile], choices: Choices, user: Researcher, db: Db
+    project: VisibleProject,
+    files: list[UploadFile],
+    choices: Choices,
+    user: Researcher,
+    request: Request,
+    db: Db,
 ) -> Round:
     """Label files, or tables of `Frame` and a chance for each label, for some or all operations.
 
     The round has its model once its job is done. Importing the same again changes nothing.
     """
     db.commit()  # Reading takes seconds, and SQLite's write lock would hold up every answer.
-    return rounds.describe(db, prediction_imports.start(db, project, _read(files), choices, user))
+    row = prediction_imports.start(
+        db, installation_of(request), project, _read(files), choices, user
+    )
+    return rounds.describe(db, row)
 
 
 def _read(files: list[UploadFile]) -> list[Predicted]:

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON
+from sqlalchemy import JSON, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.training.rounds.tables import RoundRow
@@ -16,5 +16,7 @@ class PredictionImportRow(Row):
     phase_ids: Mapped[list[int]] = mapped_column(JSON)
     learned_video_ids: Mapped[list[int]] = mapped_column(JSON)
     """Those that its makers say it was trained on."""
+    is_stored: Mapped[bool] = mapped_column(server_default=true())
+    """Whether every video's file has been written."""
 
     round: Mapped[RoundRow] = relationship()

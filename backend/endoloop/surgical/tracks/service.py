@@ -1,34 +1,57 @@
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm.attributes import set_committed_value
 
 from endoloop.core.audit import service as audit
 from endoloop.core.projects.schemas import Track
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow, TrackRow
-from endoloop.core.videos.service import list_decoded
+from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.spelling import phase_key
+from endoloop.kit.bulk import Prepared, lock_all, unlocked
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, InputError
 from endoloop.kit.revisions import Seen
-from endoloop.surgical.footage import open_tier
+from endoloop.surgical.footage import plan_first_questions
 from endoloop.surgical.labels.tables import MarkRow
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.phases.service import own_phases, start_list
+from endoloop.surgical.queue.changes import QueueChange, states, store
 from endoloop.surgical.queue.tables import ClipRow
 from endoloop.surgical.tracks.schemas import NewTrack, TrackChanges
 
 
 def add_track(db: Transaction, project: ProjectRow, new: NewTrack) -> TrackRow:
     """The same again, as after a lost reply, gives the track that is there."""
+    with unlocked(db):
+        prepared = _first_questions(draft_track(project, new), _decoded(project))
+        prepared.catch_up(db)
     db.lock(project)
     if repeated := next((track for track in project.tracks if _is_same(track, new)), None):
         return repeated
+    track = store_track(db, project, new)
+    lock_all(db, VideoRow, _decoded(project))
+    store(db, (change.on(track) for change in prepared.catch_up(db).values()))
+    return track
+
+
+def draft_track(project: ProjectRow, new: NewTrack) -> TrackRow:
+    """As it would be, outside the database."""
+    track = TrackRow(**new.model_dump(exclude={"phases"}))
+    set_committed_value(track, "project", project)  # Assigning it would add it to the project.
+    start_list(track, new.phases)
+    for number, phase in enumerate(track.all_phases, 1):
+        phase.id = number
+    return track
+
+
+def store_track(db: Transaction, project: ProjectRow, new: NewTrack) -> TrackRow:
+    """With the project locked. It has no questions yet."""
     track = TrackRow(**new.model_dump(exclude={"phases"}), retired=False)
     project.tracks.append(track)
     with db.no_autoflush:
         _require_valid(track)
         start_list(track, new.phases)
     db.flush()
-    ask_openings(db, track)
     audit.note_side_effect(db, "change_tracks", f"added “{track.name}”")
     return track
 
@@ -61,11 +84,23 @@ def change_track(db: Transaction, track: TrackRow, changes: TrackChanges, seen: 
 
 def ask_openings(db: Transaction, track: TrackRow) -> None:
     """In each operation that has had no question on this track, or on one of its instruments."""
-    with_clips = select(ClipRow.video_id).filter_by(track_id=track.id).distinct()
-    opened = set(db.scalars(with_clips)) if track.kind == "exclusive" else set()
-    for video in sorted(list_decoded(db, track.project), key=lambda video: video.id):
-        if video.id not in opened:
-            open_tier(db, Tier(video, track))
+    videos = _decoded(track.project)
+    if track.kind == "exclusive":
+        videos &= VideoRow.id.not_in(select(ClipRow.video_id).filter_by(track_id=track.id))
+    lock_all(db, VideoRow, videos)
+    store(db, _first_questions(track, videos).catch_up(db).values())
+
+
+def _decoded(project: ProjectRow) -> ColumnElement[bool]:
+    return (VideoRow.project_id == project.id) & VideoRow.frames.is_not(None)
+
+
+def _first_questions(track: TrackRow, videos: ColumnElement[bool]) -> Prepared[QueueChange]:
+    def work(db: Transaction, video_id: int) -> QueueChange:
+        video = db.get_one(VideoRow, video_id, populate_existing=True)
+        return plan_first_questions(db, Tier(video, track))
+
+    return Prepared(lambda db: states(db, videos), work)
 
 
 def _is_same(track: TrackRow, new: NewTrack) -> bool:

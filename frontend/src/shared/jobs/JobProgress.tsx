@@ -16,10 +16,19 @@ const WAITING = {
   pack: "Waiting to be packed",
   export: "Waiting to be exported",
   describe: "Waiting to be indexed",
+  import_labels: "Waiting to start",
   assist: "Waiting to help with encoding",
 };
 
-const ADMINS_JOBS = ["decode", "screen", "encode", "assist", "try_encoder", "measure"];
+const ADMINS_JOBS = [
+  "decode",
+  "screen",
+  "encode",
+  "assist",
+  "try_encoder",
+  "measure",
+  "import_labels",
+];
 
 /** A job that is queued or running. */
 export function JobProgress({ job }: { job: Schemas["Job"] }) {

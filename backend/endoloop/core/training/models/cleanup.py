@@ -13,7 +13,9 @@ from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import ChunkRow
 from endoloop.kit import keys
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
+from endoloop.kit.storage import Storage
 
 
 def clear_unused(db: Transaction, project: ProjectRow) -> None:
@@ -26,15 +28,21 @@ def clear_unused(db: Transaction, project: ProjectRow) -> None:
     used, videos = _in_use(db, project), list_decoded(db, project)
     idle = [video for video in videos if video.state != "processing"]
     unused = set(db.storage.keys_in(keys.arriving_bundles(project.id)))  # Of failed imports.
-    for video in idle:
-        db.execute(delete(ChunkRow).where(ChunkRow.video_id == video.id))
-        stored = set(db.storage.keys_in(keys.all_features(video.id)))
-        unused |= stored - {keys.features(video.id, each.version) for each in used if each.version}
+    idle_ids, versions = [video.id for video in idle], [x.version for x in used if x.version]
+    db.execute(delete(ChunkRow).where(among(ChunkRow.video_id, idle_ids)))
+    db.after_commit.append(partial(_clear_features, db.storage, idle_ids, versions))
     if idle == list(videos):  # Else a job may be about to load an encoder that it chose earlier.
         stored = set(db.storage.keys_in(keys.encoders(project.id)))
         stored -= {each.weights for each in used}
         unused |= stored - {keys.encoder_files(project.id, each.id) for each in used}
     db.after_commit += [partial(db.storage.delete, key) for key in unused]
+
+
+def _clear_features(storage: Storage, video_ids: list[int], kept_versions: list[str]) -> None:
+    for video_id in video_ids:
+        kept = {keys.features(video_id, version) for version in kept_versions}
+        for key in set(storage.keys_in(keys.all_features(video_id))) - kept:
+            storage.delete(key)
 
 
 def _in_use(db: Transaction, project: ProjectRow) -> set[EncoderRow]:

@@ -17,6 +17,7 @@ from endoloop.core.training.rounds.schemas import (
     Round,
 )
 from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.kit.bulk import unlocked
 from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["rounds"])
@@ -60,5 +61,7 @@ def get_round(round_id: Id, user: Researcher, db: Db) -> Round:
 @router.post("/models/{model_id}/activation", dependencies=[recorded("activate_model")])
 def activate_model(model: ResearchersModel, db: Db) -> Model:
     """Make this the model that pre-labels operations or flags studies."""
-    service.activate(db, model)
+    with unlocked(db):
+        seen = service.seen_by(db, model)
+    service.activate(db, model, seen)
     return models.describe(db, model)

@@ -17,6 +17,7 @@ from endoloop.core.training.rounds.schemas import NewRound, Round
 from endoloop.core.training.rounds.tables import Depth, RoundRow
 from endoloop.core.videos.service import list_decoded, list_videos, list_with_pictures
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import unlocked
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, InputError
 from endoloop.methods.held_out import HeldOut, hold_out
@@ -29,10 +30,12 @@ def list_rounds(db: Transaction, project: ProjectRow) -> Sequence[RoundRow]:
 
 
 def start_round(db: Transaction, project: ProjectRow, new: NewRound, by: UserRow) -> RoundRow:
+    with unlocked(db):
+        missing = find_missing(db, project, find_track(project, new.track_id))
     row = queue_round(db, project, new, new.depth, by)
     if row.depth == "thorough" and row.track and row.track.kind == "overlapping":
         raise InputError("Only an exclusive track has thorough rounds. Start a quick one.")
-    if missing := find_missing(db, project, row.track):
+    if missing:
         raise ConflictError(missing)
     return row
 
@@ -107,13 +110,20 @@ def find_missing(db: Transaction, project: ProjectRow, track: TrackRow | None) -
     return kind_of(project).training.find_missing(db, videos, track)
 
 
-def activate(db: Transaction, model: ModelRow) -> None:
+def seen_by(db: Transaction, model: ModelRow) -> set[int]:
+    """The videos' ids. It looks for a file of each, so call it before taking a lock."""
+    project = db.get_one(ProjectRow, model.project_id)
+    has_seen = kind_of(project).training.has_seen
+    return {video.id for video in list_decoded(db, project) if has_seen(db, model, video)}
+
+
+def activate(db: Transaction, model: ModelRow, seen: Collection[int] | None = None) -> None:
     """Any round's model sees the videos that came since, and takes over as if it had just won."""
     project = db.get_one(ProjectRow, model.project_id)
     db.lock(project)
     learnable_track(project, model.track_id)
-    has_seen = kind_of(project).training.has_seen
-    unseen = [video for video in list_decoded(db, project) if not has_seen(db, model, video)]
+    seen = seen_by(db, model) if seen is None else seen
+    unseen = [video for video in list_decoded(db, project) if video.id not in seen]
     was_active = models.is_active(db, model)
     models.activate(db, model, unseen)
     if not was_active:

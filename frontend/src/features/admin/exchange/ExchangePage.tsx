@@ -1,5 +1,7 @@
 import { Alert, Group } from "@mantine/core";
+import { useState } from "react";
 
+import type { Schemas } from "@/api/client";
 import { useNouns } from "@/shared/kinds";
 import { useIsAdmin } from "@/shared/session";
 import { Page } from "@/shared/ui/Page";
@@ -12,6 +14,7 @@ import { FilePicker } from "./FilePicker";
 import { ImportHistory } from "./ImportHistory";
 import { ImportPreview } from "./ImportPreview";
 import { SavedMappings } from "./mapping/SavedMappings";
+import { PendingImports } from "./PendingImports";
 
 export function ExchangePage() {
   if (useIsAdmin()) return <ImportAndExport />;
@@ -26,7 +29,9 @@ function ImportAndExport() {
   const drafting = useDraftImport();
   const hasNoVideos = useVideos().data?.length === 0;
   const nouns = useNouns();
+  const [reopened, setReopened] = useState<Schemas["DraftImport"]>();
   if (drafting.data) return <ImportPreview draft={drafting.data} onClose={drafting.reset} />;
+  if (reopened) return <ImportPreview draft={reopened} onClose={() => setReopened(undefined)} />;
   return (
     <Page title="Import and export" narrow>
       {hasNoVideos && (
@@ -37,6 +42,7 @@ function ImportAndExport() {
           </Group>
         </Alert>
       )}
+      <PendingImports onPreview={setReopened} />
       <FilePicker drafting={drafting} />
       <ImportHistory />
       <SavedMappings />

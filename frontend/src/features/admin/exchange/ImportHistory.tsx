@@ -8,7 +8,8 @@ import { Name } from "@/shared/ui/Name";
 import { Section } from "@/shared/ui/Page";
 import { Refusal } from "@/shared/ui/Refusal";
 
-import { useImports, useUndoImport } from "./api";
+import { useImportJob, useImports, useUndoImport } from "./api";
+import { ImportProgress } from "./PendingImports";
 import { someOf } from "./wording";
 
 export function ImportHistory() {
@@ -71,6 +72,8 @@ function Row({ entry }: { entry: Schemas["Import"] }) {
 
 function UndoForm({ entry, onClose }: { entry: Schemas["Import"]; onClose: () => void }) {
   const undo = useUndoImport(entry.id);
+  const job = useImportJob(entry.id);
+  if (job) return <ImportProgress job={job} />;
   return (
     <Stack>
       <Text size="sm">

@@ -9,10 +9,11 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Page } from "@/shared/ui/Page";
 import { Refusal } from "@/shared/ui/Refusal";
 
-import { useApplyImport, useDropDraft, useImports, usePreview } from "./api";
+import { useApplyImport, useDropDraft, useImportJob, useImports, usePreview } from "./api";
 import { FrameRate } from "./FrameRate";
 import { TableMapping } from "./mapping/TableMapping";
 import { NameMatches } from "./NameMatches";
+import { ImportProgress } from "./PendingImports";
 import { Raters } from "./Raters";
 import { RowNotices } from "./RowNotices";
 import { Timeline } from "./timeline/Timeline";
@@ -42,8 +43,9 @@ interface Props {
 export function ImportPreview({ draft, onClose }: Props) {
   const [choices, setChoices] = useState(UNDECIDED);
   const [drawn, setDrawn] = useState<number | "first">("first");
-  const query = usePreview(draft.id, choices, drawn);
   const applying = useApplyImport(draft.id);
+  const job = useImportJob(draft.id);
+  const query = usePreview(draft.id, choices, drawn, !job && !applying.isPending);
   const dropping = useDropDraft(draft.id);
   const applied = useImports().data?.find(({ id }) => id === draft.id);
   const nouns = useNouns();
@@ -63,6 +65,13 @@ export function ImportPreview({ draft, onClose }: Props) {
 
   const { effects = [], obstacles = [] } = query.data ?? {};
   const labels = effects.reduce((sum, effect) => sum + effect.labels, 0);
+  if (job) {
+    return (
+      <Page title="Importing" description={someOf(draft.file_names)} narrow>
+        <ImportProgress job={job} />
+      </Page>
+    );
+  }
   return (
     <Page title="Preview of the import" description={someOf(draft.file_names)}>
       <Loaded query={query}>

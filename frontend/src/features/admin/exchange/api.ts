@@ -3,6 +3,7 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { multipart } from "@/api/multipart";
 import type { operations } from "@/api/schema.gen";
+import { isUnfinished } from "@/shared/jobs/api";
 import type { ImportChoices } from "@/shared/kinds";
 import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
@@ -21,6 +22,20 @@ export function useImports() {
   });
 }
 
+export function usePendingImports() {
+  const { id } = useProject();
+  return useQuery({
+    queryKey: ["projects", id, "pending-imports"],
+    queryFn: () =>
+      unwrap(api.GET("/api/v1/projects/{project_id}/pending-imports", { params: inProject(id) })),
+    meta: { news: ["job", "progress", "erased", "labelled"] },
+  });
+}
+
+/** That of a large import, while it is being applied or undone. */
+export const useImportJob = (importId: number) =>
+  usePendingImports().data?.find(({ id, job }) => id === importId && isUnfinished(job))?.job;
+
 export function useDraftImport() {
   const params = inProject(useProject().id);
   return useMutation({
@@ -29,7 +44,12 @@ export function useDraftImport() {
   });
 }
 
-export function usePreview(importId: number, choices: ImportChoices, timeline: number | "first") {
+export function usePreview(
+  importId: number,
+  choices: ImportChoices,
+  timeline: number | "first",
+  enabled: boolean,
+) {
   const params = { ...ofImport(importId), query: { timeline } };
   return useQuery({
     // Not under the project's key: refreshing that after an import would preview it again.
@@ -40,6 +60,7 @@ export function usePreview(importId: number, choices: ImportChoices, timeline: n
     // What it would replace, and which videos can take labels, change while it is open.
     meta: { news: ANY_CHANGE },
     gcTime: 0,
+    enabled,
   });
 }
 
@@ -57,7 +78,7 @@ export function useDropDraft(importId: number) {
   return useMutation({
     mutationFn: () =>
       unwrap(api.DELETE("/api/v1/imports/{import_id}/draft", { params: ofImport(importId) })),
-    onError: useRefreshProject(),
+    onSettled: useRefreshProject(),
   });
 }
 

@@ -15,6 +15,7 @@ export const JOB_NAMES: Record<Schemas["Job"]["kind"], string> = {
   pack: "Packing a model",
   export: "Exporting a dataset",
   describe: "Indexing frames",
+  import_labels: "Importing labels",
   assist: "Helping to encode",
 };
 

@@ -1,0 +1,85 @@
+"""Changing many rows while others work: prepare by reading, and then write in few statements."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, func, insert, select, text
+
+from endoloop.kit.db import Base, Row, Transaction
+from endoloop.kit.progress import Progress, ignore_progress
+
+Result = TypeVar("Result")
+
+_MOST_PARAMETERS = 1000
+
+
+class Prepared(Generic[Result]):
+    """Work on each of many rows, done without a lock, and done again where a row has changed.
+
+    `states` gives, by id and in few statements, all that the work rests on.
+    """
+
+    def __init__(
+        self,
+        states: Callable[[Transaction], Mapping[int, object]],
+        work: Callable[[Transaction, int], Result],
+    ) -> None:
+        self._states, self._work = states, work
+        self._done: dict[int, tuple[object, Result]] = {}
+
+    def catch_up(self, db: Transaction, report: Progress = ignore_progress) -> dict[int, Result]:
+        """Call it while reading, again for what changed in that time, and last with the locks."""
+        states, earlier, done = self._states(db), self._done, {}
+        for row_id, state in states.items():
+            is_current = row_id in earlier and earlier[row_id][0] == state
+            done[row_id] = earlier[row_id] if is_current else (state, self._work(db, row_id))
+            report(len(done) / len(states))
+        self._done = done
+        return {row_id: result for row_id, (_, result) in done.items()}
+
+
+@contextmanager
+def unlocked(db: Transaction) -> Iterator[None]:
+    """For a request that has changed nothing yet: the block only reads, and holds up nobody."""
+    db.commit()
+    snapshot = {"isolation_level": "REPEATABLE READ"} if _is_postgresql(db) else {}
+    db.connection(execution_options={"read_only": True, **snapshot})
+    yield
+    db.commit()
+
+
+def among(column: SQLColumnExpression[Any], ids: Collection[int]) -> ColumnElement[bool]:
+    """Both databases limit a statement's parameters, so many ids are written into its text."""
+    is_long = len(ids) > _MOST_PARAMETERS
+    return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=is_long))
+
+
+def insert_all(db: Transaction, table: type[Base], rows: Sequence[Mapping[str, object]]) -> None:
+    """Their ids ascend. All rows name the same columns."""
+    if rows:
+        db.execute(insert(table).execution_options(render_nulls=True), rows)
+
+
+def lock_all(db: Transaction, table: type[Row], which: ColumnElement[bool]) -> None:
+    """In the order of their ids, so that two callers cannot wait for each other."""
+    db.execute(select(table.id).where(which).order_by(table.id).with_for_update(key_share=True))
+
+
+def reserve_ids(db: Transaction, table: type[Row], count: int) -> list[int]:
+    """For rows whose files are written first. Once this is committed, no other row gets them."""
+    name = table.__tablename__
+    if _is_postgresql(db):
+        following = func.nextval(func.pg_get_serial_sequence(name, "id"))
+        return list(db.scalars(select(following).select_from(func.generate_series(1, count))))
+    own = {"name": name}
+    last = db.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), own) or 0
+    db.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), own)
+    db.execute(
+        text("INSERT INTO sqlite_sequence VALUES (:name, :seq)"), own | {"seq": last + count}
+    )
+    return list(range(last + 1, last + count + 1))
+
+
+def _is_postgresql(db: Transaction) -> bool:
+    return db.get_bind().dialect.name == "postgresql"
