@@ -105,6 +105,8 @@ def test_a_capsule_project_goes_on_with_none(
     gone = [keys.weights(model["id"]), keys.reading(begun["id"], shown)]
     assert not any(map(installation.storage.exists, gone))
 
+    events = physician.get(f"/projects/{capsule['id']}/news")["events"]
+    assert max(events, key=lambda each: each["id"])["video_id"] == begun["id"]
     # From a page that has not heard of it yet.
     looking = {"seen": [[20, 25]], "place": {"view": "viewer", "frame": 20}, "seconds": 70}
     physician.post(f"/studies/{begun['id']}/looking", looking | {"reading_id": shown})

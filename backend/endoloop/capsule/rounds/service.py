@@ -12,6 +12,7 @@ from endoloop.capsule.reader import readings
 from endoloop.capsule.reader.labels import StudyLabels
 from endoloop.capsule.reader.reviews import find_review
 from endoloop.capsule.reader.tables import ReadingRow
+from endoloop.core.audit import service as audit
 from endoloop.core.jobs import service as jobs
 from endoloop.core.projects.tables import ProjectRow, TrackRow
 from endoloop.core.training.models.tables import ModelRow
@@ -93,6 +94,7 @@ def _forget_readings(db: Transaction, video: VideoRow, own: list[ReadingRow]) ->
         StudyLabels(db, video).settle_signature()
         review.reading = None
         db.flush()  # Else it would go with its reading.
+        audit.note_side_effect(db, "move_review", "its model was deleted", video.id)
     for reading in own:
         db.delete(reading)
     if readings.best_reading(db, video):

@@ -132,7 +132,7 @@ function Models({ erasure, areDeleted, onChange }: ModelsProps) {
 function whatFollows(erasure: Schemas["Erasure"]) {
   return [
     erasure.models.length > 0 &&
-      "Weights, fine-tuned encoders and predictions go. Everyone else’s labels and signed reports stay.",
+      "Weights, fine-tuned encoders and predictions go. Other patients’ labels and signed reports stay.",
     succession(erasure),
     erasure.calibrated_encoders.length > 0 &&
       "The encoder loses a calibration that may come from it, and is slower until you choose it again in Settings.",
