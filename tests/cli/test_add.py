@@ -222,3 +222,22 @@ def test_a_damaged_video_is_said_to_be_held_and_can_be_kept(add, surgical, liste
     kept = add(surgical, path, "--keep-damaged")
     assert (kept.status, "Kept case." in kept.stdout) == (0, True)
     assert listed(surgical)["case"]["state"] == "ready"
+
+
+def test_held_footage_gets_its_labels_and_is_said_to_wait(add, admin, listed, tmp_path):
+    project = admin.new_project("surgical", holds_new_footage=True)
+    video(tmp_path / "videos/video01.mp4", 20)
+    assert add(project, tmp_path).status == 0
+    (held,) = listed(project).values()
+    phase_file(tmp_path / "phase_annotations/video01-phase.txt", ("Preparation", 20))
+    waiting = add(project, tmp_path)
+    assert waiting.status == 0, waiting.stderr
+    assert f"hidden from members until then: {held['name']}." in waiting.stdout
+    assert f"/projects/{project['id']}/release" in waiting.stdout
+
+    other = video(tmp_path / "other/video02.mp4", 21)
+    released = add(project, tmp_path / "videos", other, "--release", "--no-labels")
+    assert (released.status, "Waiting" in released.stdout) == (0, False)
+    assert [each["state"] for each in listed(project).values()] == ["ready", "ready"]
+    assert admin.get(f"/videos/{held['id']}/mask")["blanks"] == []
+    assert admin.export_rows(project, "csv")[0]["phase"] == "Preparation"

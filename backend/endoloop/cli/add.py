@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import typer
 from pydantic import ValidationError
 
-from endoloop.cli.holds import KeepDamaged, Wait, see_decoded
+from endoloop.cli.holds import KeepDamaged, Release, Wait, see_decoded, see_released
 from endoloop.cli.options import DataDir, ProjectName, Url
 from endoloop.kit.errors import EndoloopError, ForbiddenError, InputError, NotSignedInError
 
@@ -53,6 +53,7 @@ def add(
     ] = False,
     wait: Wait = None,
     keep_damaged: KeepDamaged = False,
+    release: Release = False,
     url: Url = None,
     data_dir: DataDir = None,
 ) -> None:
@@ -91,6 +92,7 @@ def add(
                     recorded_on=date,
                     device=device,
                     split=split,
+                    release=release,
                 )
                 earlier = connection.find_added(outline)
                 video = earlier or connection.add_video(details, files)
@@ -115,6 +117,7 @@ def add(
                 with _noting_fault(faults, path):
                     lines = import_for_new(connection, path, ids_by_name, complete=complete)
                     print("\n".join(lines or [f"{path.name} has nothing new."]), flush=True)
+        faults += see_released(connection, video_ids, release=release)
 
 
 @contextmanager

@@ -14,6 +14,8 @@ class Proposal:
     """Text that is burnt into the picture."""
     doubtful: Sequence[int] = ()
     """Frames in no blank that a person should look at. Each gets a picture on the contact sheet."""
+    by_colour_alone: bool = False
+    """For want of an encoder. That misses reddish frames, such as skin."""
 
 
 @dataclass(frozen=True)

@@ -3532,6 +3532,11 @@ export interface components {
              */
             is_screened: boolean;
             /**
+             * By Colour Alone
+             * @description For want of an encoder, which misses more.
+             */
+            by_colour_alone: boolean;
+            /**
              * Revision
              * @description Of the mask that releasing applies.
              */

@@ -16,6 +16,7 @@ const SettingsPage = async () =>
   (await import("@/features/admin/projects/ProjectSettingsPage")).ProjectSettingsPage;
 const AuditPage = async () => (await import("@/features/admin/audit/AuditPage")).AuditPage;
 const MaskPage = async () => (await import("@/features/admin/masking/MaskPage")).MaskPage;
+const ReleasePage = async () => (await import("@/features/admin/release/ReleasePage")).ReleasePage;
 const RoundsPage = async () => (await import("@/features/admin/rounds/RoundsPage")).RoundsPage;
 const RoundPage = async () => (await import("@/features/admin/rounds/RoundPage")).RoundPage;
 const ExchangePage = async () =>
@@ -27,6 +28,8 @@ const StatusPage = async () => (await import("@/features/admin/status/StatusPage
 
 const projectRoutes = [
   ...kindRoutes,
+  { path: "release", lazy: { Component: ReleasePage } },
+  { path: "videos/:videoId/mask", lazy: { Component: MaskPage } },
   {
     Component: ResearchersOnly,
     children: [
@@ -38,10 +41,7 @@ const projectRoutes = [
   },
   {
     Component: AdminsOnly,
-    children: [
-      { path: "videos/:videoId/mask", lazy: { Component: MaskPage } },
-      { path: "settings", lazy: { Component: SettingsPage } },
-    ],
+    children: [{ path: "settings", lazy: { Component: SettingsPage } }],
   },
 ];
 

@@ -27,6 +27,8 @@ from endoloop.core.lookups.service import look_up
 from endoloop.core.projects.schemas import Project
 from endoloop.core.projects.service import get_project_called
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.release.schemas import Release
+from endoloop.core.release.service import release
 from endoloop.core.training.rounds import service as rounds
 from endoloop.core.training.rounds.schemas import NewRound, Round
 from endoloop.core.training.rounds.tables import RoundRow
@@ -81,6 +83,16 @@ class Local:
         with self.changing("retry_video") as (db, _):
             audit.note(db, video_ids=[video_id])
             retry(db, db.get_one(VideoRow, video_id))
+
+    def release_as_anonymous(self, video_id: int) -> None:
+        with self.changing("release_video") as (db, project):
+            audit.note(db, video_ids=[video_id])
+            release(db, project, Release(anonymous_ids=[video_id]), by=None)
+
+    def place_of(self, page: str) -> str:
+        return (
+            f"in a browser, with this after Endoloop's address: /projects/{self.project.id}/{page}"
+        )
 
     def imports(self) -> list[Import]:
         with self.reading() as (db, project):

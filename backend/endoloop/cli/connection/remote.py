@@ -15,6 +15,7 @@ from endoloop.core.jobs.schemas import Job, WorkersOnline
 from endoloop.core.jobs.tables import Queue
 from endoloop.core.lookups.schemas import Ids, Names
 from endoloop.core.projects.schemas import Project
+from endoloop.core.release.schemas import Release
 from endoloop.core.training.rounds.schemas import NewRound, Round
 from endoloop.core.videos.local_files import check_footage
 from endoloop.core.videos.schemas import FootageOutline, NewVideo, Video, VideoDetails
@@ -57,6 +58,13 @@ class Remote:
 
     def keep(self, video_id: int) -> None:
         self.client.send("POST", f"/videos/{video_id}/retry")
+
+    def release_as_anonymous(self, video_id: int) -> None:
+        path, release = f"{self.path}/releases", Release(anonymous_ids=[video_id])
+        patiently(lambda: self.client.call("POST", path, list[Video], release))
+
+    def place_of(self, page: str) -> str:
+        return f"at {self.client.url}{self.path}/{page}"
 
     def imports(self) -> list[Import]:
         return self.client.get(f"{self.path}/imports", list[Import])

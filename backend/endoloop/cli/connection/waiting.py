@@ -6,6 +6,7 @@ from collections.abc import Collection
 from endoloop.cli.connection.opening import Connection
 from endoloop.cli.output import progress_bar
 from endoloop.core.jobs.tables import UNFINISHED, Queue
+from endoloop.core.videos.schemas import Video
 from endoloop.kit.errors import EndoloopError
 
 _POLL_S = 0.5
@@ -22,11 +23,17 @@ def wait_for_job(connection: Connection, job_id: int, queue: Queue, description:
         raise EndoloopError(f"{description}: {job.failure or 'was cancelled'}")
 
 
+def list_undecoded(connection: Connection, video_ids: Collection[int]) -> list[Video]:
+    """And those that are being masked anew, or are held as duplicates or for damage."""
+    unshown = (x for x in connection.videos() if x.id in video_ids and not x.has_pictures)
+    return [video for video in unshown if video.held_for != "release"]
+
+
 def wait_until_decoded(connection: Connection, video_ids: Collection[int]) -> None:
     """Or masked anew, failed or held."""
     with progress_bar("Decoding") as report:
         while True:
-            videos = [x for x in connection.videos() if x.id in video_ids and not x.has_pictures]
+            videos = list_undecoded(connection, video_ids)
             jobs = [video.job for video in videos if video.state == "processing"]
             if not jobs:
                 return

@@ -1,5 +1,7 @@
 """What the `screen` job reads and stores."""
 
+from dataclasses import replace
+
 from sqlalchemy import select
 
 from endoloop.core.masking.schemas import MAX_BLANKS, MAX_REGIONS
@@ -17,7 +19,9 @@ def store_proposal(db: Transaction, video: VideoRow, proposal: Proposal) -> None
     screening = screening_of(db, video)
     proposed = _within_limits(video, Mask(proposal.regions, proposal.blanks))
     doubtful = sorted({int(frame) for frame in proposal.doubtful if not proposed.is_blank(frame)})
-    screening.proposal = Proposal(proposed.blanks, proposed.regions, doubtful)
+    screening.proposal = replace(
+        proposal, blanks=proposed.blanks, regions=proposed.regions, doubtful=doubtful
+    )
     drawn = screening.mask
     both = Mask([*drawn.regions, *proposed.regions], [*drawn.blanks, *proposed.blanks])
     screening.mask = _within_limits(video, both)

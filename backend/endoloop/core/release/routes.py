@@ -8,6 +8,7 @@ from endoloop.core.release import service, sheets
 from endoloop.core.release.schemas import ContactSheet, Release
 from endoloop.core.videos.access import MaskableVideo
 from endoloop.core.videos.schemas import Video
+from endoloop.core.videos.service import describe
 from endoloop.kit.paging import Paged
 from endoloop.kit.web import Db
 
@@ -17,7 +18,10 @@ router = APIRouter(tags=["release"])
 @router.get("/projects/{project_id}/held-videos", dependencies=[recorded("view_videos")])
 def list_held_videos(project: VisibleProject, user: SignedIn, page: Paged, db: Db) -> list[Video]:
     """Those that wait for a release which the caller can give."""
-    return [Video.of(video) for video in page.rows(db, service.waiting_for(user, project))]
+    return [
+        describe(video, to_admin=user.role == "admin")
+        for video in page.rows(db, service.waiting_for(user, project))
+    ]
 
 
 @router.get("/videos/{video_id}/contact-sheet", dependencies=[recorded("view_footage")])
@@ -32,4 +36,4 @@ def release_videos(
     """Show them to the project's members, once their masks have been applied."""
     videos = service.release(db, project, release, by=user)
     audit.note(db, video_ids=[video.id for video in videos])
-    return [Video.of(video) for video in videos]
+    return [describe(video, to_admin=user.role == "admin") for video in videos]

@@ -18,6 +18,7 @@ class ContactSheet(Schema):
     """What to look at before a video is released. `GET …/mask` says what will be hidden."""
 
     is_screened: bool = Field(description="If not, nothing has been proposed.")
+    by_colour_alone: bool = Field(description="For want of an encoder, which misses more.")
     revision: int = Field(description="Of the mask that releasing applies.")
     blanks: list[Blank] = Field(description="Of that mask.")
     regions: list[MaskedRegion] = Field(description="Of that mask.")

@@ -76,7 +76,9 @@ def _release_as_anonymous(db: Transaction, video: VideoRow) -> None:
     screening = screening_of(db, video)
     proposal = screening.proposal or Proposal()
     if screening.mask and screening.mask != Mask([*proposal.regions], [*proposal.blanks]):
-        raise ConflictError(f"Someone has chosen what to hide in “{video.name}”. Release it there.")
+        raise ConflictError(
+            f"Someone has chosen what to hide in “{video.name}”. Release it in the browser."
+        )
     db.delete(screening)  # Nobody has judged its proposal, so it must teach nothing.
     _admit(db, video, NO_MASK, screening.revision)
 

@@ -40,6 +40,7 @@ def contact_sheet(db: Transaction, video: VideoRow) -> ContactSheet:
     is_drawn = frames_in(drawn, index.frames) & ~frames_in(proposal.blanks, index.frames)
     return ContactSheet(
         is_screened=screening.proposal is not None,
+        by_colour_alone=proposal.by_colour_alone,
         revision=screening.revision,
         blanks=blanks_of(mask.blanks),
         regions=[*map(MaskedRegion.at, mask.regions)],

@@ -24,8 +24,10 @@ class ScreeningRow(Masked, RevisedRow):
         """None until its job has succeeded. JSON gives lists back for tuples."""
         if self.proposed is None:
             return None
-        blanks, regions = ([*map(tuple, self.proposed[name])] for name in ("blanks", "regions"))
-        return Proposal(blanks, regions, self.proposed["doubtful"])
+        tuples: dict[str, Any] = {
+            name: [*map(tuple, self.proposed[name])] for name in ("blanks", "regions")
+        }
+        return Proposal(**self.proposed | tuples)
 
     @proposal.setter
     def proposal(self, proposal: Proposal) -> None:

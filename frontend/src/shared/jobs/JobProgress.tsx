@@ -8,7 +8,7 @@ import { useCancelJob } from "./api";
 
 const WAITING = {
   decode: "Waiting to be decoded",
-  screen: "Screening",
+  screen: "Waiting to be screened",
   encode: "Waiting to be encoded",
   round: "Waiting to start",
   try_encoder: "Waiting to be tried",

@@ -1,13 +1,15 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Checkbox, Group, Modal, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconPlus } from "@tabler/icons-react";
-import type { SyntheticEvent } from "react";
+import { type SyntheticEvent, useState } from "react";
 
 import { plural } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
+import { useProject } from "@/shared/project";
 import { useIsAdmin } from "@/shared/session";
 import { LeavingWarning } from "@/shared/ui/LeavingWarning";
 
+import { ReleaseLink } from "./ReleaseLink";
 import { AddedList } from "./uploads/AddedList";
 import { DraftRow } from "./uploads/DraftRow";
 import { SourcePicker } from "./uploads/SourcePicker";
@@ -18,6 +20,8 @@ import { type Draft, useUploads } from "./uploads/useUploads";
 export function AddVideos() {
   const { video: noun, videos: nouns } = useNouns();
   const [opened, { open, close }] = useDisclosure();
+  const isHolding = useProject().holds_new_footage;
+  const [isAnonymous, setIsAnonymous] = useState(false);
   const { drafts, added, sending, ...uploads } = useUploads();
   const isAdmin = useIsAdmin();
   const unnamed = drafts.filter((draft) => !draft.name);
@@ -31,7 +35,8 @@ export function AddVideos() {
 
   async function submit(event: SyntheticEvent) {
     event.preventDefault();
-    const stored = await uploads.sendAll();
+    const stored = await uploads.sendAll(isAnonymous);
+    if (stored.length === drafts.length) setIsAnonymous(false); // It was said of these files only.
     // Only admins can look up later which file became which patient.
     const mustNote = !isAdmin && drafts.some((draft) => !draft.patientCode.trim());
     const hasNews = mustNote || stored.some((each) => each.isRepeat);
@@ -62,6 +67,7 @@ export function AddVideos() {
 
   return (
     <>
+      <ReleaseLink />
       <Button leftSection={<IconPlus size={16} />} onClick={open}>
         {sending ? `Uploading ${plural(drafts.length, noun, nouns)}…` : `Add ${nouns}`}
       </Button>
@@ -99,6 +105,15 @@ export function AddVideos() {
               <Text size="sm" c="dimmed">
                 A use that you choose also moves that patient’s other {nouns}.
               </Text>
+            )}
+            {isHolding && drafts.length > 0 && (
+              <Checkbox
+                label="Already anonymous: show to members at once"
+                description={`Otherwise only you and admins see these ${nouns}, until one of you has checked them for faces and names, and released them.`}
+                checked={isAnonymous}
+                disabled={sending}
+                onChange={(event) => setIsAnonymous(event.currentTarget.checked)}
+              />
             )}
             <Group justify="end" gap="xs">
               {drafts.length > 1 && !sending && (

@@ -17,17 +17,25 @@ import { useUser } from "@/shared/session";
 import { useVideo } from "./api";
 import { ListLink } from "./ListLink";
 import { NotReady } from "./NotReady";
+import { useMayRelease } from "./release";
 
 type Video = Schemas["Video"];
 
+interface Props {
+  /** Whether the page also serves whoever is to release it. */
+  beforeRelease?: boolean;
+  children: (video: Video) => ReactNode;
+}
+
 /** The video that the address names. Its children exist only while its pictures may be shown. */
-export function RoutedVideo({ children }: { children: (video: Video) => ReactNode }) {
+export function RoutedVideo({ beforeRelease, children }: Props) {
   const videoId = Number(useParams().videoId);
   const query = useVideo(videoId);
   const project = useProject();
   const user = useUser();
   const noun = useNouns().video;
   const masks = useMasks();
+  const isBeingChecked = useMayRelease(query.data) && beforeRelease;
 
   // A short video's pictures are back before anyone has read why they went.
   useOnNews(({ what, video_id, actor_id, actor_name }) => {
@@ -49,7 +57,7 @@ export function RoutedVideo({ children }: { children: (video: Video) => ReactNod
         if (video.project_id !== project.id) {
           return <EmptyState title={`This project has no such ${noun}`} action={<ListLink />} />;
         }
-        if (!video.has_pictures || withdrawalOf(masks, mediaOf(video))) {
+        if (!(video.has_pictures || isBeingChecked) || withdrawalOf(masks, mediaOf(video))) {
           return <WithoutPictures video={video} />;
         }
         return <Fragment key={`${video.id}.${video.mask_revision}`}>{children(video)}</Fragment>;
@@ -59,6 +67,16 @@ export function RoutedVideo({ children }: { children: (video: Video) => ReactNod
 }
 
 function WithoutPictures({ video }: { video: Video }) {
+  if (video.held_for === "release") {
+    return (
+      <EmptyState title={`“${video.name}” is waiting to be released`} action={<ListLink />}>
+        <Stack>
+          It opens here once whoever added it, or an admin, has checked it for faces and names.
+          <NotReady video={video} />
+        </Stack>
+      </EmptyState>
+    );
+  }
   const waiting = video.held_for ? "is held for an admin" : "is not processed yet";
   const state = video.frames === null ? waiting : "is being masked";
   return (

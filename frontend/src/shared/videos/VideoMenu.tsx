@@ -8,6 +8,7 @@ import { useIsAdmin } from "@/shared/session";
 
 import { DeleteForm } from "./DeleteForm";
 import { DetailsForm } from "./DetailsForm";
+import { maskPath } from "./release";
 
 export function VideoMenu({ video }: { video: Schemas["Video"] }) {
   const [dialog, setDialog] = useState<"edit" | "delete" | null>(null);
@@ -26,11 +27,7 @@ export function VideoMenu({ video }: { video: Schemas["Video"] }) {
             Edit details
           </Menu.Item>
           {video.frames !== null && (
-            <Menu.Item
-              component={Link}
-              to={`/projects/${video.project_id}/videos/${video.id}/mask`}
-              leftSection={<IconEyeOff size={16} />}
-            >
+            <Menu.Item component={Link} to={maskPath(video)} leftSection={<IconEyeOff size={16} />}>
               Mask and blank
             </Menu.Item>
           )}

@@ -7,7 +7,7 @@ import { notifyRefusal } from "@/shared/ui/Refusal";
 
 export const ofVideo = (videoId: number) => ({ path: { video_id: videoId } });
 
-const VIDEO_NEWS: Topic[] = ["changed", "erased", "job", "masked", "progress", "taken"];
+export const VIDEO_NEWS: Topic[] = ["changed", "erased", "job", "masked", "progress", "taken"];
 
 export const videosQuery = (projectId: number) =>
   queryOptions({

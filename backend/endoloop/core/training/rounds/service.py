@@ -106,7 +106,7 @@ def find_missing(db: Transaction, project: ProjectRow, track: TrackRow | None) -
         return refusal
     videos = [video for video in list_with_pictures(db, project) if video.split == "train"]
     if not videos:
-        return "A round needs a training video that has been processed. Add one first."
+        return "A round needs a training video that has been processed. Add or release one first."
     return kind_of(project).training.find_missing(db, videos, track)
 
 

@@ -1,6 +1,6 @@
 import { Button, Group, Slider, Stack, Text, Title } from "@mantine/core";
-import type { CSSProperties, ReactNode } from "react";
-import { Link } from "react-router";
+import { type CSSProperties, type ReactNode, useEffect, useEffectEvent } from "react";
+import { Link, useSearchParams } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { DialogButton } from "@/shared/ui/DialogButton";
@@ -10,6 +10,7 @@ import { KeyHelp, type KeyList } from "@/shared/keys/KeyHelp";
 import { useKeys } from "@/shared/keys/useKeys";
 import { useKind, useListPath } from "@/shared/kinds";
 import { holds } from "@/shared/spans";
+import { sheetPath } from "@/shared/videos/release";
 
 import { BlankList } from "./BlankList";
 import { type Blank, endedAt, isPossible, startedAt } from "./blanks";
@@ -65,6 +66,9 @@ export function MaskEditor(props: EditorProps & { viewer: Viewer; children: Reac
   const { regions, blanks } = draft.values;
   const setRegions = (changed: Region[]) => draft.set({ regions: changed });
   const setBlanks = (changed: Blank[]) => draft.set({ blanks: changed });
+  const asked = Math.trunc(Number(useSearchParams()[0].get("frame")));
+  const start = useEffectEvent(() => asked > 0 && seek(asked));
+  useEffect(() => void start(), []);
   const step = (count: number) => () => seek(frame + count);
   useKeys({
     r: () => setRegions([...regions, NEW_REGION]),
@@ -87,6 +91,9 @@ export function MaskEditor(props: EditorProps & { viewer: Viewer; children: Reac
   );
   const shape = { "--shape": (video.width ?? 1) / (video.height ?? 1) } as CSSProperties;
   const possible = blanks.filter((blank) => isPossible(blank, frames));
+  const canSave = draft.isChanged && possible.length === blanks.length;
+  const isHeld = video.held_for === "release";
+  const listPath = useListPath();
 
   return (
     <div className={classes.desk}>
@@ -94,15 +101,18 @@ export function MaskEditor(props: EditorProps & { viewer: Viewer; children: Reac
         <Title order={1} size="h4" flex={1} lineClamp={1} style={{ wordBreak: "break-all" }}>
           Mask “{video.name}”
         </Title>
-        <Button component={Link} to={useListPath()} variant="default">
+        <Button component={Link} to={isHeld ? sheetPath(video) : listPath} variant="default">
           Back
         </Button>
-        <DialogButton
-          label="Save mask"
-          disabled={!draft.isChanged || possible.length < blanks.length}
-        >
-          {(close) => <SaveForm video={video} saved={saved} draft={draft} onClose={close} />}
-        </DialogButton>
+        {isHeld ? (
+          <Button disabled={!canSave} loading={draft.isSaving} onClick={() => draft.save()}>
+            {draft.isSaved ? "Saved" : "Save mask"}
+          </Button>
+        ) : (
+          <DialogButton label="Save mask" disabled={!canSave}>
+            {(close) => <SaveForm video={video} saved={saved} draft={draft} onClose={close} />}
+          </DialogButton>
+        )}
       </Group>
       <Stack gap="xs" mih={0}>
         <div className={classes.stage}>
@@ -147,6 +157,11 @@ export function MaskEditor(props: EditorProps & { viewer: Viewer; children: Reac
       </Stack>
       <div className={classes.side}>
         <DraftRefusal draft={draft} />
+        {isHeld && (
+          <Text size="sm" c="dimmed">
+            This mask is applied when “{video.name}” is released.
+          </Text>
+        )}
         {Notes && <Notes video={video} saved={saved} />}
         <RegionList regions={regions} onChange={setRegions} video={video} />
         <BlankList blanks={blanks} onChange={setBlanks} viewer={viewer} />

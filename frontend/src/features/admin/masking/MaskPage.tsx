@@ -35,7 +35,9 @@ function DraftedMask({ videoId, saved }: Pick<Props, "saved"> & { videoId: numbe
   const isErased = useMasks()[videoId] === "erased";
   return (
     <>
-      <RoutedVideo>{(video) => <Viewer video={video} saved={saved} draft={draft} />}</RoutedVideo>
+      <RoutedVideo beforeRelease>
+        {(video) => <Viewer video={video} saved={saved} draft={draft} />}
+      </RoutedVideo>
       {draft.isChanged && !isErased && (
         <LeavingWarning title="Discard the changes?" action="Discard and leave">
           This mask has changes that are not saved.

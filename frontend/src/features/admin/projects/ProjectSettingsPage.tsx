@@ -1,4 +1,4 @@
-import { Button, Stack, TextInput } from "@mantine/core";
+import { Button, Checkbox, Stack, TextInput } from "@mantine/core";
 import { isNotEmpty } from "@mantine/form";
 
 import { EncoderSection } from "@/features/admin/encoder/EncoderSection";
@@ -32,9 +32,14 @@ export function ProjectSettingsPage() {
 function ProjectForm() {
   const project = useProject();
   const part = useKind().settings.form;
-  const toRequest = (values: { name: string; member_ids: number[] }) => ({
+  const toRequest = (values: {
+    name: string;
+    member_ids: number[];
+    holds_new_footage: boolean;
+  }) => ({
     name: values.name,
     member_ids: values.member_ids,
+    holds_new_footage: values.holds_new_footage,
     ...part?.toRequest(values),
   });
   const draft = useDraft({
@@ -42,6 +47,7 @@ function ProjectForm() {
     valuesOf: (row) => ({
       name: row.name,
       member_ids: row.members.map((member) => member.id),
+      holds_new_footage: row.holds_new_footage,
       ...part?.initialValues(row),
     }),
     rules: { name: isNotEmpty("Name the project."), ...part?.rules },
@@ -57,6 +63,11 @@ function ProjectForm() {
           <MembersInput
             value={draft.values.member_ids}
             onChange={(member_ids) => draft.set({ member_ids })}
+          />
+          <Checkbox
+            label="Hold new footage until it is released"
+            description="Members see it only after whoever added it, or an admin, has checked it for faces and names. This applies to what is added from now on."
+            {...draft.field("holds_new_footage", { type: "checkbox" })}
           />
         </Section>
         {part && <part.Fields values={draft.values} field={draft.field} />}

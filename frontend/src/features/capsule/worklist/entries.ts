@@ -28,7 +28,8 @@ export function entriesOf(videos: Schemas["Video"][], statuses: Schemas["StudySt
     .map((video): Entry => {
       const status = statusOf.get(video.id);
       const stopped = video.held_for ? "held" : "failed";
-      const unreadable = video.state === "failed" ? stopped : "processing";
+      const unreadable =
+        video.state === "failed" || video.state === "held" ? stopped : "processing";
       const holder = status ? status.holder : video.assignee;
       return { video, status, state: status?.state ?? unreadable, holder };
     })

@@ -103,7 +103,12 @@ export function useUploads() {
   }
 
   /** `codes` has those given so far, by patient: null where a request for one has failed. */
-  async function store(draft: Draft, { key, uploadIds }: Sent, codes: Map<number, string | null>) {
+  async function store(
+    draft: Draft,
+    { key, uploadIds }: Sent,
+    codes: Map<number, string | null>,
+    release: boolean,
+  ) {
     const code = draft.patientCode.trim() || codes.get(draft.patient);
     if (code === null) throw new Error("It waits for the same patient’s one above.");
     codes.set(draft.patient, code ?? null);
@@ -118,6 +123,7 @@ export function useUploads() {
       recorded_on: draft.date || null,
       device: draft.device.trim() || null,
       split: draft.split,
+      release,
     }).catch((error: Error) => {
       if (isClientError(error)) unanswered.current.delete(key);
       throw error;
@@ -134,7 +140,7 @@ export function useUploads() {
   }
 
   /** Resolves to what was added. One that fails does not hold up the others. */
-  async function sendAll(): Promise<Added[]> {
+  async function sendAll(release: boolean): Promise<Added[]> {
     transfer.current = new AbortController();
     const { signal } = transfer.current;
     const waiting = [...drafts];
@@ -151,7 +157,7 @@ export function useUploads() {
       const arrival = send(draft, signal).catch(fail);
       storing = storing.then(async () => {
         const sent = await arrival;
-        if (sent) await store(draft, sent, codes).then((each) => stored.push(each), fail);
+        if (sent) await store(draft, sent, codes, release).then((each) => stored.push(each), fail);
       });
       await arrival;
     }
