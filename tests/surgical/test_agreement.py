@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from endoloop.core.videos.tables import VideoRow
 from endoloop.methods import UNKNOWN
-from endoloop.surgical.labels.priors import priors_for
+from endoloop.surgical.labels.priors import Teachers
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.labels.tiers import exclusive_tiers
@@ -208,7 +208,8 @@ def test_a_labeller_who_is_left_out_teaches_no_order(
 
     def priors():
         with installation.transaction() as db:
-            return repr(priors_for(db, *exclusive_tiers(db.get(VideoRow, other["id"]))))
+            video = db.get(VideoRow, other["id"])
+            return repr(Teachers(db, *video.project.tracks).priors_for(video))
 
     unlearned = priors()
     surgeon.edit(surgical, theirs, [(0, 60, 3), (60, 120, 1)], confirms=True)

@@ -101,10 +101,10 @@ def test_plain_phases_can_become_a_track_of_their_own(admin, surgical, video):
 
 
 def test_a_model_speaks_only_where_nobody_has_looked(admin, surgical, video, monkeypatch):
-    def only_smoke(db, tier):
-        return np.tile([0.1, 0.9], (len(frame_index(db.storage, tier.video).samples), 1))
+    def only_smoke(db, video, _model):
+        return np.tile([0.1, 0.9], (len(frame_index(db.storage, video).samples), 1))
 
-    monkeypatch.setattr(chances, "load_for_labellers", only_smoke)
+    monkeypatch.setattr(chances, "load", only_smoke)
     admin.import_files(surgical, STUDY)
     assert labels_of(admin, surgical, include="predicted") == [
         ("Events", "Smoke", "0", "10", "yes", ""),

@@ -15,6 +15,7 @@ from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tiers import exclusive_tiers
 from endoloop.surgical.queue.tables import ClipRow
 from endoloop.surgical.rounds.service import training_phases
+from endoloop.surgical.summaries.tables import SummaryRow
 from tests.support.label_oracle import definite_labels
 
 FRAMES, STEPS = 120, 35
@@ -204,8 +205,23 @@ def assert_one_label(work, installation):
         )
         measured = OperationLabels(db, *exclusive_tiers(video)).resolved.to_measure()
     assert learned.tolist() == samples
+    assert_summarised(work, installation, labelled, samples)
     vouched = definite if {"imported", "confirmed"} & {each.source for each in work.book} else {}
     assert measured.tolist() == [vouched.get(frame, [UNKNOWN])[0] for frame in SAMPLES]
+
+
+def assert_summarised(work, installation, labelled, samples):
+    (course,) = work.admin.get(f"{work.path}/insights")["operations"]
+    ids = [phase["id"] for phase in work.admin.get(work.path)["phases"]]
+    runs = [
+        x | {"start_frame": 2 * x["start_s"], "end_frame": 2 * x["end_s"]} for x in course["runs"]
+    ]
+    assert per_frame(runs, lambda run: ids.index(run["phase_id"])) == labelled
+    stated = resolve(work.labels(), FRAMES, len(ids), samples=np.array(SAMPLES)).stated
+    with installation.transaction(read_only=True) as db:
+        row = db.get(SummaryRow, (work.video["id"], work.project["tracks"][0]["id"]))
+    assert row.learnable_samples == len(samples) - samples.count(UNKNOWN)
+    assert (row.examples or [[0] * len(ids)]) == [[(stated == x).sum() for x in range(len(ids))]]
 
 
 def assert_one_agreement(work, installation):

@@ -125,8 +125,9 @@ class Exports(Protocol):
         """The ids of the videos whose labels this person may not see at present."""
 
     def spans(
-        self, db: Transaction, video: "VideoRow", sources: Collection["Source"]
-    ) -> Iterable["Span"]: ...
+        self, db: Transaction, videos: Sequence["VideoRow"], sources: Collection["Source"]
+    ) -> Iterable[Sequence["Span"]]:
+        """Those of each video in turn."""
 
 
 class SetUp(Protocol):

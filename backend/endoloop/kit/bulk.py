@@ -49,6 +49,21 @@ def unlocked(db: Transaction) -> Iterator[None]:
     db.commit()
 
 
+@contextmanager
+def writing(db: Transaction) -> Iterator[None]:
+    """Lets one that only reads store what it derived. It then reads on at a later moment."""
+    reading = dict(db.connection().get_execution_options())
+    if not reading.get("read_only"):
+        yield
+        return
+    db.commit()
+    latest = {"isolation_level": "READ COMMITTED"} if _is_postgresql(db) else {}
+    db.connection(execution_options={"read_only": False, **latest})
+    yield
+    db.commit()
+    db.connection(execution_options=reading)
+
+
 def among(column: SQLColumnExpression[Any], ids: Collection[int]) -> ColumnElement[bool]:
     """Both databases limit a statement's parameters, so many ids are written into its text."""
     is_long = len(ids) > _MOST_PARAMETERS

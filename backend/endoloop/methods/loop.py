@@ -89,14 +89,18 @@ def training_set(
     return {key: each for key, each in phases.items() if (each != UNKNOWN).any()}
 
 
-def too_few_labels(operations: Iterable[Resolution]) -> str | None:
-    """Why a round cannot start, if so."""
+def count_stated(operations: Iterable[Resolution], phase_count: int = 0) -> NDArray[np.int64]:
+    """(phases,) the samples to learn from that someone labelled themselves."""
     phases = np.concatenate([labels.to_learn(spreads=False) for labels in operations])
-    phases = phases[phases != UNKNOWN]
-    distinct = len(np.unique(phases))
-    if len(phases) >= _FEWEST_CLIPS and distinct >= 2:
+    return np.bincount(phases[phases != UNKNOWN], minlength=phase_count)
+
+
+def too_few_labels(stated: NDArray[np.int64]) -> str | None:
+    """Why a round cannot start, if so, by `count_stated`."""
+    clips, distinct = int(stated.sum()), np.count_nonzero(stated)
+    if clips >= _FEWEST_CLIPS and distinct >= 2:
         return None
     return (
         f"A round needs {_FEWEST_CLIPS} labelled clips from at least 2 phases; the training videos "
-        f"have {len(phases)} from {distinct}. Answer queued clips or import phase files."
+        f"have {clips} from {distinct}. Answer queued clips or import phase files."
     )

@@ -168,7 +168,7 @@ class Project(Generic[Key]):
 
     def _retrain(self, learn: Learner[Key], report: Progress) -> bool:
         """With no validation video to judge it by, a new model always becomes the active one."""
-        if loop.too_few_labels(map(self.labels, self._truth)):
+        if loop.too_few_labels(loop.count_stated(map(self.labels, self._truth))):
             return False
         model = learn(self.training_set(), report)
         self.opinions = {key: model(key) for key in self.unfinished}

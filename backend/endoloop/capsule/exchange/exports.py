@@ -27,7 +27,13 @@ def hidden_from(db: Transaction, user: UserRow | None) -> set[int]:
     return set()
 
 
-def spans(db: Transaction, video: VideoRow, sources: Collection[Source]) -> Sequence[Span]:
+def spans(
+    db: Transaction, videos: Sequence[VideoRow], sources: Collection[Source]
+) -> Iterator[Sequence[Span]]:
+    return (_spans(db, video, sources) for video in videos)
+
+
+def _spans(db: Transaction, video: VideoRow, sources: Collection[Source]) -> Sequence[Span]:
     verdicts = _verdicts(StudyLabels(db, video), distinct_names(db))
     listed = [span for span in verdicts if span.source in sources]
     status = study_status(db, video) if "predicted" in sources else None

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, select
 from endoloop.core.accounts import throttle
 from endoloop.core.accounts.digests import digest
 from endoloop.core.accounts.passwords import hash_password, is_password
-from endoloop.core.accounts.schemas import Acceptance, Credentials, NewUser, PasswordChange
+from endoloop.core.accounts.schemas import Acceptance, Credentials, NewUser, PasswordChange, Person
 from endoloop.core.accounts.tables import InvitationRow, SessionRow, TokenRow, UserRow
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import (
@@ -26,6 +26,10 @@ def distinct_names(db: Transaction) -> dict[int, str]:
     users = db.execute(select(UserRow.id, UserRow.name, UserRow.username)).all()
     holders = Counter(name for _, name, _ in users)
     return {id: f"{name} ({login})" if holders[name] > 1 else name for id, name, login in users}
+
+
+def people_by_id(db: Transaction) -> dict[int, Person]:
+    return {row.id: Person.of(row) for row in db.execute(select(UserRow.id, UserRow.name))}
 
 
 def create_user(db: Transaction, user: NewUser) -> UserRow:

@@ -42,7 +42,8 @@ def read_moment(db: Transaction, project_id: int) -> Moment:
         raise ConflictError(f"“{project.name}” has no decoded {kind.video_noun} yet.")
 
     def spans(sources: Collection[Source]) -> dict[int, list[Span]]:
-        return {video.id: list(kind.exports.spans(db, video, sources)) for video in videos}
+        found = kind.exports.spans(db, videos, sources)
+        return {video.id: list(own) for video, own in zip(videos, found, strict=True)}
 
     tracks = kind.freeze_tracks(db, project)
     return Moment(videos, tracks, spans([*LABELLED, "rated"]), spans([*LABELLED, "predicted"]))

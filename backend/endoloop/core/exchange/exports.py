@@ -2,6 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
@@ -65,12 +69,14 @@ def export(
         f"Until you hand in your rating, you cannot export {each}."
         for each in named("the video", (row.name for row in rows if row.id in hidden))
     ]
-    videos = {}
-    for row in (row for row in rows if row.id not in hidden):
-        video = footage_of(db, row)
-        spans = [x for x in exports.spans(db, row, sources) if not track_ids or x.track in tracks]
-        if spans:
-            videos[row.id] = replace(video, spans=spans)
+    videos, shown, shared = {}, [row for row in rows if row.id not in hidden], _SharedArrays()
+    for row, found in zip(shown, exports.spans(db, shown, sources), strict=True):
+        if spans := [span for span in found if not track_ids or span.track in tracks]:
+            video = footage_of(db, row)
+            numbers = None if video.numbers is None else shared.like(video.numbers)
+            videos[row.id] = replace(
+                video, spans=spans, times=shared.like(video.times), numbers=numbers
+            )
     if not videos:
         if withheld:
             raise ForbiddenError(withheld[0])
@@ -78,6 +84,20 @@ def export(
     audit.note(db, video_ids=[*videos])
     file = write_label_file(to, [*videos.values()], tracks, stem, INFERRED_MARK)
     return replace(file, left_out=[*file.left_out, *withheld])
+
+
+class _SharedArrays:
+    """Videos of one frame rate have the same times, which would take a megabyte for each."""
+
+    def __init__(self) -> None:
+        self._longest: dict[bytes, NDArray[Any]] = {}
+
+    def like(self, array: NDArray[Any]) -> NDArray[Any]:
+        longest = self._longest.setdefault(opening := array[:16].tobytes(), array)
+        if len(array) > len(longest):
+            self._longest[opening] = array
+        start = longest[: len(array)]
+        return start if np.array_equal(start, array) else array
 
 
 def _chosen_tracks(project: ProjectRow, track_ids: Collection[int]) -> list[Track]:

@@ -76,6 +76,8 @@ class VideoRow(Masked, RevisedRow):
     lost_frames: Mapped[int] = mapped_column(default=0)
     left_out: Mapped[list[str]] = mapped_column(JSON, default=list)
     """The pictures of its folder that are none of its frames."""
+    label_revision: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Raised in the database by `label_revisions`, so a row that was loaded before lags."""
     mask_revision: Mapped[int] = mapped_column(default=0)
     is_being_masked: Mapped[bool] = mapped_column(default=False)
     """From the saving of a mask until pictures with it are stored, even if their job fails."""

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +23,16 @@ Pair = tuple[int, int]
 RESAMPLES = 1000
 
 
+class Times(Protocol):
+    """Of a video's frames, in seconds. Only those at which a run starts are asked for."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, frame: int, /) -> float: ...
+
+
 class Operation(NamedTuple):
-    times_s: Floats  # (frames,)
+    times_s: Times
     timelines: Mapping[int, Sequence[Sequence[Run]]]  # by rater, each lane's runs in order
 
 
@@ -160,7 +168,7 @@ def _mean_of_lanes(figures: Floats) -> Floats:
     return ratio(np.nansum(figures, -1, keepdims=True), lanes)
 
 
-def _starts(runs: Sequence[Run], times_s: Floats) -> dict[int, list[float]]:
+def _starts(runs: Sequence[Run], times_s: Times) -> dict[int, list[float]]:
     """By category, when it takes over from another."""
     starts = defaultdict(list)
     for before, run in pairwise(runs):

@@ -3,7 +3,7 @@
 from endoloop.core.videos.files import frame_index
 from endoloop.kit.db import Transaction
 from endoloop.surgical.editor import batches
-from endoloop.surgical.editor.schemas import FrameSpan, Lane, Lanes, PresentInterval, VideoLabelling
+from endoloop.surgical.editor.schemas import FrameSpan, Lane, Lanes, PresentInterval
 from endoloop.surgical.labels import chances
 from endoloop.surgical.labels.marks import OperationMarks
 from endoloop.surgical.labels.tiers import Tier
@@ -24,14 +24,6 @@ def lanes(db: Transaction, tier: Tier, known_revision: int | None) -> Lanes:
             for start, end, label, _ in likely
         ],
     )
-
-
-def summarise(db: Transaction, tier: Tier) -> VideoLabelling:
-    marks = OperationMarks(db, tier)
-    reviewed = sum(end - start for held in marks.resolved.holding for start, end, _ in held)
-    share = reviewed / (frame_index(db.storage, tier.video).frames * len(tier.track.phases))
-    answers = {row.batch for row in marks.rows if row.source == "answered"}
-    return VideoLabelling.of_share(tier.video, share, len(answers))
 
 
 def _lay_out(marks: OperationMarks) -> list[Lane]:

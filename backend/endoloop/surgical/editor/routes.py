@@ -3,16 +3,18 @@ from uuid import UUID
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from endoloop.core.accounts.access import Surgeon, require_author
+from endoloop.core.accounts.access import SignedIn, Surgeon, require_author
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
-from endoloop.core.videos.service import list_decoded
+from endoloop.core.videos.listing import AskedVideos
 from endoloop.kit.errors import ConflictError
+from endoloop.kit.paging import Paged
 from endoloop.kit.revisions import Seen, SeenRevision
 from endoloop.kit.web import Db, Position
 from endoloop.surgical.access import SurgicalTrack, VisibleTier
 from endoloop.surgical.editor import batches, lanes, marks, service, values
 from endoloop.surgical.editor import timeline as tracks
+from endoloop.surgical.editor.labelling import list_labelling
 from endoloop.surgical.editor.schemas import (
     Lanes,
     NewEdit,
@@ -23,7 +25,6 @@ from endoloop.surgical.editor.schemas import (
     VideoLabelling,
     VideoValue,
 )
-from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.queue.concurrency import IN_TURN
 
 router = APIRouter(tags=["editing"])
@@ -46,13 +47,20 @@ _UNDOES = [*_FROM_ITS_AUTHOR, recorded("undo_edit")]
 
 
 @router.get("/projects/{project_id}/labelling", dependencies=[recorded("view_videos")])
-def summarise_labelling(track: SurgicalTrack, db: Db) -> list[VideoLabelling]:
-    summarise = {
-        "exclusive": tracks.summarise,
-        "overlapping": lanes.summarise,
-        "whole_video": values.summarise,
-    }[track.kind]
-    return [summarise(db, Tier(video, track)) for video in list_decoded(db, track.project)]
+def summarise_labelling(
+    track: SurgicalTrack,
+    asked: AskedVideos,
+    page: Paged,
+    user: SignedIn,
+    db: Db,
+    to_recheck: Annotated[bool, Query(description="Only those with labels to recheck.")] = False,
+    to_label_in_full: Annotated[
+        bool,
+        Query(description="Only those that await it and have no rater; the caller's own first."),
+    ] = False,
+) -> list[VideoLabelling]:
+    in_full_by = user if to_label_in_full else None
+    return list_labelling(db, track, asked, page, to_recheck=to_recheck, in_full_by=in_full_by)
 
 
 @router.get("/videos/{video_id}/timeline", dependencies=_READS)

@@ -1,9 +1,8 @@
-from typing import Literal, Self
+from typing import Literal
 from uuid import UUID
 
 from pydantic import Field
 
-from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.web import Id, Position, Schema
 from endoloop.surgical.labels.tables import LabelSource
 from endoloop.surgical.queue.schemas import SecondsSpent, Span
@@ -109,6 +108,7 @@ class Receipt(Schema):
 
 class VideoLabelling(Schema):
     video_id: int
+    video_name: str
     queued: int
     answers: int
     labelled_share: float
@@ -116,17 +116,3 @@ class VideoLabelling(Schema):
     confirmed: bool
     awaits_full_labelling: bool = Field(description="A validation video that cannot measure yet.")
     to_recheck: int
-
-    @classmethod
-    def of_share(cls, video: VideoRow, share: float, answers: int = 0) -> Self:
-        """For a track that has no clips, and is done when all of it is labelled."""
-        return cls(
-            video_id=video.id,
-            queued=0,
-            answers=answers,
-            labelled_share=share,
-            finished=share == 1,
-            confirmed=share == 1,
-            awaits_full_labelling=video.split != "train" and share < 1,
-            to_recheck=0,
-        )

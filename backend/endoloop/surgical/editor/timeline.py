@@ -15,7 +15,6 @@ from endoloop.surgical.editor.schemas import (
     ShownSource,
     SpreadSpan,
     Timeline,
-    VideoLabelling,
 )
 from endoloop.surgical.labels.predictions import load_for_labellers
 from endoloop.surgical.labels.priors import is_finished
@@ -23,7 +22,6 @@ from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.spans import frame_edges, spans_of
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.phases.service import get_phase
-from endoloop.surgical.queue import follow_ups
 from endoloop.surgical.queue.schemas import Span
 
 # Answers, and how sure the spread is, have tracks of their own.
@@ -62,23 +60,7 @@ def timeline(db: Transaction, tier: Tier, *, with_model: bool = True) -> Timelin
         ],
         spread=_spread_track(tier, index, resolved.spread),
         predicted=None if predicted is None else spans_of(tier.track, index, predicted),
-        to_recheck=_to_recheck(labels),
-    )
-
-
-def summarise(db: Transaction, tier: Tier) -> VideoLabelling:
-    labels = OperationLabels(db, tier)
-    resolved = labels.resolved
-    queued = [clip for clip in follow_ups.waiting_clips(db, tier) if clip.state == "queued"]
-    return VideoLabelling(
-        video_id=tier.video.id,
-        queued=len(queued) if tier.video.split == "train" else 0,
-        answers=len({row.batch for row in labels.rows if row.source == "answered"}),
-        labelled_share=resolved.labelled_share,
-        finished=is_finished(db, tier),
-        confirmed=resolved.is_confirmed,
-        awaits_full_labelling=tier.video.split != "train" and not resolved.is_vouched_for,
-        to_recheck=len(_to_recheck(labels)),
+        to_recheck=to_recheck(labels),
     )
 
 
@@ -98,7 +80,7 @@ def _spread_track(tier: Tier, index: FrameIndex, spread: spreading.Timeline) -> 
     ]
 
 
-def _to_recheck(labels: OperationLabels) -> list[Span]:
+def to_recheck(labels: OperationLabels) -> list[Span]:
     track = labels.tier.track
     redefined = {phase.id: phase.redefined_at for phase in track.all_phases if phase.redefined_at}
     if not redefined:

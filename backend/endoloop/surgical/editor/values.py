@@ -4,7 +4,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.revisions import Seen
 from endoloop.surgical.editor import batches
-from endoloop.surgical.editor.schemas import NewVideoValue, VideoLabelling, VideoValue
+from endoloop.surgical.editor.schemas import NewVideoValue, VideoValue
 from endoloop.surgical.labels.tables import ValueRow
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.labels.values import standing_value
@@ -14,10 +14,6 @@ from endoloop.surgical.phases.service import get_phase
 def value_of(db: Transaction, tier: Tier) -> VideoValue:
     state, row = batches.state_of(db, tier), standing_value(db, tier)
     return VideoValue(**state.model_dump(), phase_id=_today(tier, row.phase_id if row else None))
-
-
-def summarise(db: Transaction, tier: Tier) -> VideoLabelling:
-    return VideoLabelling.of_share(tier.video, 1 if standing_value(db, tier) else 0)
 
 
 def set_value(db: Transaction, tier: Tier, new: NewVideoValue, seen: Seen, by: UserRow) -> bool:

@@ -81,8 +81,17 @@ class Work(Schema):
     last_track_id: int | None
 
 
+class OperationCounts(Schema):
+    all: int
+    whole: int
+    partly: int
+    departing: int
+
+
 class Insights(Schema):
-    operations: list[OperationCourse]
+    operations: list[OperationCourse] = Field(description="Only these are chosen and paged.")
+    counts: OperationCounts
+    video_names: dict[int, str] = Field(description="Of those that `durations` and `work` name.")
     withheld: int = Field(description="Operations left out, because the caller is rating them.")
     durations: list[PhaseDuration]
     usual_order: list[int] = Field(description="The phases that most whole operations have.")

@@ -1,27 +1,60 @@
-"""From the project's own labels alone, in as many statements for 500 operations as for 3."""
+"""From the summaries of the project's own labels."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
+from sqlalchemy import func, select
 
 from endoloop.core.projects.tables import TrackRow
-from endoloop.core.videos.service import list_decoded
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import InputError
+from endoloop.kit.paging import Page
 from endoloop.surgical.insights import order
-from endoloop.surgical.insights.courses import load_courses
-from endoloop.surgical.insights.schemas import Insights, Occurrence, OperationCourse, PhaseDuration
-from endoloop.surgical.insights.use import measure_use
+from endoloop.surgical.insights.courses import IS_SHOWN, Order, Shown, in_order, load_courses
+from endoloop.surgical.insights.schemas import (
+    Insights,
+    Occurrence,
+    OperationCounts,
+    OperationCourse,
+    PhaseDuration,
+)
+from endoloop.surgical.insights.use import total_use
 from endoloop.surgical.insights.work import count_work
+from endoloop.surgical.summaries.service import Remembered, decoded, select_summaries
+from endoloop.surgical.summaries.tables import SummaryRow, Used
 
 
-def gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Insights:
+@dataclass(frozen=True)
+class Gathered:
+    insights: Insights
+    _lists: dict[object, list[OperationCourse]] = field(default_factory=dict)
+
+    def listing(self, shown: Shown, by: Order, phase_id: int | None, page: Page) -> Insights:
+        if (asked := (shown, by, phase_id)) not in self._lists:
+            courses = [*filter(IS_SHOWN[shown], self.insights.operations)]
+            self._lists[asked] = in_order(courses, by, phase_id)
+        return self.insights.model_copy(update={"operations": page.slice(self._lists[asked])})
+
+
+_gathered = Remembered[Gathered](4, spread=True)
+
+
+def gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Gathered:
     """`without` are the ids of operations to leave out."""
     if track.kind != "exclusive":
         raise InputError(f"“{track.name}” is not a track with one label at a time.")
-    decoded = list_decoded(db, track.project)
-    videos = [video for video in decoded if video.id not in without]
+    tracks = [track, *(other for other in track.project.tracks if other is not track)]
+    return _gathered.get(
+        db, tracks, frozenset(without), lambda: Gathered(_gather(db, track, without))
+    )
+
+
+def _gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Insights:
+    videos = ~among(VideoRow.id, without)
     courses = load_courses(db, track, videos)
     whole = [course for course in courses if course.is_whole]
 
@@ -32,18 +65,30 @@ def gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Insigh
     for course, sequence in zip(whole, sequences, strict=True):
         course.departures = order.departures(sequence, usual)
 
-    runs = {video: course.runs for video, course in zip(videos, courses, strict=True)}
+    stored = select_summaries(track, videos, SummaryRow.video_id, SummaryRow.used)
+    used = {video_id: [*map(Used._make, own)] for video_id, own in db.execute(stored)}
+    durations, work = _durations(track, whole), count_work(db, track, videos)
+    named = {each.last_video_id for each in work}
+    named |= {end.video_id for each in durations for end in (each.shortest, each.longest)}
     return Insights(
         operations=courses,
-        withheld=len(decoded) - len(videos),
-        durations=_durations(track, whole),
+        counts=OperationCounts(
+            whole=len(whole),
+            **{
+                shown: sum(bool(IS_SHOWN[shown](course)) for course in courses)
+                for shown in IS_SHOWN.keys() - {"labelled"}
+            },
+        ),
+        video_names={each.video_id: each.name for each in courses if each.video_id in named},
+        withheld=db.scalars(select(func.count()).where(decoded(track, ~videos))).one(),
+        durations=durations,
         usual_order=usual,
         use=[
-            measure_use(db, other, runs)
+            total_use(other, used)
             for other in track.project.tracks
             if other.kind == "overlapping" and not other.retired
         ],
-        work=count_work(db, [video.id for video in videos]),
+        work=work,
     )
 
 

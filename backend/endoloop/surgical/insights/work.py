@@ -1,58 +1,52 @@
 """Who has labelled how much, on all tracks and as a rater."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from datetime import datetime
 
-from sqlalchemy import func, select, union_all
+from sqlalchemy import func, select
 
-from endoloop.core.accounts.tables import UserRow
+from endoloop.core.accounts.service import people_by_id
+from endoloop.core.projects.tables import TrackRow
+from endoloop.core.videos.listing import Condition
+from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.surgical.insights.schemas import Work
-from endoloop.surgical.labels.tables import STATEMENT_TABLES, RatingRow
+from endoloop.surgical.labels.tables import RatingRow
+from endoloop.surgical.summaries.service import decoded
+from endoloop.surgical.summaries.tables import SummaryRow, Worked
 
 
-def count_work(db: Transaction, video_ids: Collection[int]) -> list[Work]:
-    """The busiest first."""
-    by_tier = union_all(
-        *(
-            select(
-                table.author_id,
-                table.video_id,
-                table.track_id,
-                table.rating_id,
-                func.count(table.batch.distinct())
-                .filter(table.retracted_at.is_(None))
-                .label("changes"),
-                func.sum(table.seconds).label("seconds"),
-                func.max(table.created_at).label("last_at"),
-            )
-            .where(table.video_id.in_(video_ids), table.source != "imported")
-            .group_by(table.author_id, table.video_id, table.track_id, table.rating_id)
-            for table in STATEMENT_TABLES.values()
-        )
+def count_work(db: Transaction, track: TrackRow, videos: Condition) -> list[Work]:
+    """On every track of this one's project. The busiest first."""
+    stored = select(SummaryRow.video_id, SummaryRow.track_id, SummaryRow.worked).join(VideoRow)
+    tiers = defaultdict(list)
+    for video_id, track_id, worked in db.execute(stored.where(decoded(track, videos))):
+        for each in map(Worked._make, worked):
+            tiers[each.author_id].append((each, video_id, track_id))
+    by_rater = (
+        select(RatingRow.rater_id, func.count(), func.count(RatingRow.submitted_at))
+        .join(VideoRow)
+        .where(decoded(track, videos))
+        .group_by(RatingRow.rater_id)
     )
-    tiers, ratings = defaultdict(list), defaultdict(list)
-    for tier in db.execute(by_tier):
-        tiers[tier.author_id].append(tier)
-    for rating in db.scalars(select(RatingRow).where(RatingRow.video_id.in_(video_ids))):
-        ratings[rating.rater_id].append(rating)
+    ratings = {rater_id: counts for rater_id, *counts in db.execute(by_rater) if rater_id}
 
-    work = []
-    for person in db.scalars(select(UserRow).where(UserRow.id.in_({*tiers, *ratings} - {None}))):
-        own = tiers[person.id]
-        last = max(own, key=lambda tier: tier.last_at, default=None)
+    work, people = [], people_by_id(db)
+    for person_id in {*tiers, *ratings}:
+        own, (given, handed_in) = tiers[person_id], ratings.get(person_id, (0, 0))
+        last = max(own, key=lambda tier: tier[0].last_at, default=None)
         work.append(
             Work(
-                person=person,
-                operations=len({tier.video_id for tier in own if tier.changes}),
-                changes=sum(tier.changes for tier in own),
-                minutes=sum(tier.seconds for tier in own) / 60,
-                rating_minutes=sum(tier.seconds for tier in own if tier.rating_id) / 60,
-                ratings_given=len(ratings[person.id]),
-                ratings_handed_in=sum(bool(each.submitted_at) for each in ratings[person.id]),
-                last_worked_at=last and last.last_at,
-                last_video_id=last and last.video_id,
-                last_track_id=last and last.track_id,
+                person=people[person_id],
+                operations=len({worked_on for each, worked_on, _ in own if each.changes}),
+                changes=sum(each.changes for each, _, _ in own),
+                minutes=sum(each.seconds for each, _, _ in own) / 60,
+                rating_minutes=sum(each.rating_seconds for each, _, _ in own) / 60,
+                ratings_given=given,
+                ratings_handed_in=handed_in,
+                last_worked_at=last and datetime.fromisoformat(last[0].last_at),
+                last_video_id=last and last[1],
+                last_track_id=last and last[2],
             )
         )
     return sorted(work, key=lambda each: (-each.minutes, each.person.name))

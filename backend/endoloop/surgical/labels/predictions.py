@@ -66,7 +66,9 @@ def load_for_labellers(db: Transaction, tier: Tier) -> Predictions | None:
 
 
 def model_for_labellers(db: Transaction, tier: Tier) -> ModelRow | None:
-    """The active one, but none for a rater or a held-back video: their labels owe it nothing."""
-    if tier.rating or tier.video.split != "train":
-        return None
-    return active_model(db, tier.video.project_id, tier.track.id)
+    return active_model(db, tier.video.project_id, tier.track.id) if is_guided(tier) else None
+
+
+def is_guided(tier: Tier) -> bool:
+    """By the active model. A rater's labels, and a held-back video's, owe it nothing."""
+    return not tier.rating and tier.video.split == "train"

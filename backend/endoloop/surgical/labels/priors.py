@@ -1,12 +1,13 @@
 """The operations that have no question left, and the order and durations that they teach."""
 
 import json
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 
-from sqlalchemy import Text, bindparam, cast, func, select
+from sqlalchemy import Text, bindparam, cast, select
 
 from endoloop.core.accounts.tables import UserRow
-from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.projects.tables import ProjectRow, TrackRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods.runs import Run
@@ -20,27 +21,42 @@ _LEFT_OUT = (
     .join_from(ProjectRow, ProjectRow.excluded_labellers)
     .where(ProjectRow.id == bindparam("project"))
 )
-_THEIRS = select(LabelRow.video_id).where(
-    LabelRow.author_id.in_(_LEFT_OUT), LabelRow.retracted_at.is_(None)
+_IS_THEIRS = select(1).where(
+    LabelRow.video_id == VideoRow.id,
+    LabelRow.author_id.in_(_LEFT_OUT.correlate(None)),
+    LabelRow.retracted_at.is_(None),
 )
-_OTHERS = (
-    select(cast(FinishedOperationRow.runs, Text).label("runs"))
+# With no limit an answer would cost ever more, and each finished operation would move every spread.
+_MOST_TEACHERS = 100
+_TEACHERS = (
+    select(FinishedOperationRow.video_id, cast(FinishedOperationRow.runs, Text).label("runs"))
     .join(VideoRow)
     .where(FinishedOperationRow.track_id == bindparam("track"), VideoRow.split == "train")
-    .where(VideoRow.id != bindparam("video"), VideoRow.id.not_in(_THEIRS))
-    .order_by(VideoRow.id)
-    .subquery()
+    .order_by(FinishedOperationRow.video_id)
+    .limit(_MOST_TEACHERS)
 )
-_ALL_RUNS = select(func.aggregate_strings(_OTHERS.c.runs, ","))
+_TEACHERS_LEFT = _TEACHERS.where(~_IS_THEIRS.exists())
 
 
-def priors_for(db: Transaction, tier: Tier) -> Priors:
-    """From the project's other training operations, less those of labellers who are left out."""
-    video, track = tier.video, tier.track
-    runs = db.scalar(_ALL_RUNS, {"project": video.project_id, "video": video.id, "track": track.id})
-    places = tuple(phase_places(track).items())
-    learn = _learn_large if len(track.phases) > _MANY_LABELS else _learn_small
-    return learn(runs or "", places, len(track.phases))
+class Teachers:
+    """A track's first finished training operations, less those of labellers who are left out."""
+
+    def __init__(self, db: Transaction, track: TrackRow) -> None:
+        teachers = _TEACHERS_LEFT if track.project.excluded_labellers else _TEACHERS
+        self._track = track
+        self._runs = db.execute(teachers, {"project": track.project_id, "track": track.id}).all()
+
+    @cached_property
+    def digest(self) -> str:
+        runs = ",".join(f"{video_id}{runs}" for video_id, runs in self._runs)
+        return blake2b(runs.encode(), digest_size=8).hexdigest()
+
+    def priors_for(self, video: VideoRow) -> Priors:
+        """An operation does not teach itself."""
+        others = ",".join(runs for video_id, runs in self._runs if video_id != video.id)
+        count = len(self._track.phases)
+        learn = _learn_large if count > _MANY_LABELS else _learn_small
+        return learn(others, tuple(phase_places(self._track).items()), count)
 
 
 def _learn(runs_json: str, id_places: tuple[tuple[int, int], ...], phase_count: int) -> Priors:

@@ -2,11 +2,12 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from sqlalchemy import JSON, ForeignKey
+from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import PhaseRow, TrackKind, TrackRow
+from endoloop.core.videos.label_revisions import watch
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Base, Row, now, reference
 from endoloop.surgical.queue.tables import ClipRow
@@ -37,6 +38,10 @@ class RatingRow(Row):
         return self.video.project_id
 
     @property
+    def video_name(self) -> str:
+        return self.video.name
+
+    @property
     def rater_name(self) -> str:
         return self.rater.name if self.rater else self.imported_name or ""
 
@@ -52,7 +57,12 @@ class ReferenceLockRow(Base):
     locked_by_id: Mapped[int] = reference(UserRow)
     locked_at: Mapped[datetime] = mapped_column(default=now)
 
+    video: Mapped[VideoRow] = relationship()
     locked_by: Mapped[UserRow] = relationship()
+
+    @property
+    def video_name(self) -> str:
+        return self.video.name
 
 
 class UnlockingRow(Row):
@@ -129,12 +139,14 @@ STATEMENT_TABLES: dict[TrackKind, type[StatementRow]] = {
     "overlapping": MarkRow,
     "whole_video": ValueRow,
 }
+watch(RatingRow, *STATEMENT_TABLES.values())
 
 
 class FinishedOperationRow(Base):
     """A tier with no question left. Derived from its labels, to learn priors from."""
 
     __tablename__ = "finished_operations"
+    __table_args__ = (Index(None, "track_id", "video_id"),)
 
     video_id: Mapped[int] = mapped_column(
         ForeignKey("videos.id", ondelete="CASCADE"), primary_key=True

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from itertools import pairwise
+from typing import Any
 
 from sqlalchemy import bindparam, func, or_, select, update
 
@@ -50,16 +51,15 @@ _OPEN_ON_ANY_TRACK = (
 )
 _OPEN = _OPEN_ON_ANY_TRACK.where(ClipRow.track_id == _TRACK)
 _IS_AVAILABLE = IS_UNHELD | _IS_OWN
-_BY_TRACK = (
-    _OPEN_ON_ANY_TRACK.with_only_columns(ClipRow.track_id, func.count().label("remaining"))
-    .where(_IS_AVAILABLE)
+_COUNTS = (
+    _OPEN_ON_ANY_TRACK.with_only_columns(
+        ClipRow.track_id,
+        func.count().filter(_IS_AVAILABLE).label("remaining"),
+        func.count(ClipRow.video_id.distinct()).filter(_IS_AVAILABLE).label("operations_left"),
+        func.count().filter(~_IS_AVAILABLE).label("held_by_others"),
+    )
     .group_by(ClipRow.track_id)
     .order_by(ClipRow.track_id)
-)
-_COUNTS = _OPEN.with_only_columns(
-    func.count().filter(_IS_AVAILABLE).label("remaining"),
-    func.count(ClipRow.video_id.distinct()).filter(_IS_AVAILABLE).label("operations_left"),
-    func.count().filter(~_IS_AVAILABLE).label("held_by_others"),
 )
 
 _LOCKED = _OPEN.with_for_update(of=ClipRow, skip_locked=True)
@@ -68,10 +68,20 @@ _FREE = _LOCKED.where(IS_UNHELD).limit(1)
 _NEXT_IN_OPERATION = _FREE.where(ClipRow.video_id == bindparam("video"), ~_IS_BLIND).order_by(
     ClipRow.rank, ClipRow.id
 )
-_BEING_ANSWERED = select(ClipRow.video_id).where(_IS_QUEUED, ~IS_UNHELD).correlate(None)
-# Second opinions before their operation is seen; then one's own; then what nobody is on.
-_BEST_START = _FREE.order_by(
-    ~_IS_BLIND, _IS_UNASSIGNED, ClipRow.video_id.in_(_BEING_ANSWERED), ClipRow.rank, ClipRow.id
+_IS_BEING_ANSWERED = ClipRow.video_id.in_(
+    select(ClipRow.video_id).where(_IS_QUEUED, ClipRow.lease_ends_at >= _NOW).correlate(None)
+)
+_ASSIGNED = select(VideoRow.id).where(VideoRow.project_id == _PROJECT, ~_IS_UNASSIGNED)
+_IN_ORDER = ClipRow.rank, ClipRow.id
+# Second opinions before their operation is seen; then one's own; then what nobody is on. As one
+# statement, this would sort the whole queue.
+_BEST_STARTS = (
+    _FREE.where(_IS_BLIND).order_by(_IS_UNASSIGNED, _IS_BEING_ANSWERED, *_IN_ORDER),
+    _FREE.where(ClipRow.video_id.in_(_ASSIGNED.correlate(None))).order_by(
+        _IS_BEING_ANSWERED, *_IN_ORDER
+    ),
+    _FREE.where(~_IS_BEING_ANSWERED).order_by(*_IN_ORDER),
+    _FREE.order_by(*_IN_ORDER),
 )
 _ANSWERED_LAST = (
     select(ClipRow)
@@ -103,7 +113,7 @@ def fill_hand(db: Transaction, track: TrackRow, surgeon: UserRow) -> list[ClipRo
         if current and in_a_run:
             following = db.scalar(_NEXT_IN_OPERATION, who | {"video": current.video_id})
         if following is None and not (hand and in_a_run and leads_on):
-            following = db.scalar(_BEST_START, who)
+            following = _best_start(db, who)
         if following is None:
             break
         hand_to(db, following, surgeon)
@@ -119,9 +129,13 @@ def reserve_after(db: Transaction, last: ClipRow, surgeon: UserRow) -> ClipRow |
     _, reserved = _split_after_run(list(db.scalars(_HAND, who)))
     if reserved:
         return reserved[0]
-    if following := db.scalar(_BEST_START, who):
+    if following := _best_start(db, who):
         hand_to(db, following, surgeon)
     return following
+
+
+def _best_start(db: Transaction, who: dict[str, int]) -> ClipRow | None:
+    return next(filter(None, (db.scalar(each, who) for each in _BEST_STARTS)), None)
 
 
 def _bound(track: TrackRow, surgeon: UserRow) -> dict[str, int]:
@@ -151,11 +165,9 @@ def release(db: Transaction, within: ProjectRow | TrackRow, surgeon: UserRow) ->
     )
 
 
-def count_clips(db: Transaction, track: TrackRow, surgeon: UserRow) -> dict[str, int]:
+def count_clips(db: Transaction, track: TrackRow, surgeon: UserRow) -> dict[str, Any]:
     """A `Lease`'s counts, by their names there."""
-    return db.execute(_COUNTS, _bound(track, surgeon)).one()._asdict()
-
-
-def count_by_track(db: Transaction, track: TrackRow, surgeon: UserRow) -> list[TrackQueue]:
-    """Of all the tracks of its project."""
-    return [TrackQueue(**row._asdict()) for row in db.execute(_BY_TRACK, _bound(track, surgeon))]
+    rows = {row.track_id: row for row in db.execute(_COUNTS, _bound(track, surgeon))}
+    names = "remaining", "operations_left", "held_by_others"
+    counts = {name: getattr(rows[track.id], name) if track.id in rows else 0 for name in names}
+    return counts | {"tracks": [TrackQueue.of(row) for row in rows.values() if row.remaining]}

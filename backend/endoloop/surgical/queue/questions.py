@@ -1,10 +1,10 @@
 """Clips as their screens need them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 
 from sqlalchemy import select
-from sqlalchemy.orm import undefer
+from sqlalchemy.orm import joinedload, undefer
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import TrackRow
@@ -49,7 +49,6 @@ def lease(db: Transaction, track: TrackRow, surgeon: UserRow, *, is_busy: bool) 
             for phase_id, clip in following.items()
         ],
         answers_lead_on=leads_on,
-        tracks=leases.count_by_track(db, track, surgeon),
         **leases.count_clips(db, track, surgeon),
     )
 
@@ -57,24 +56,31 @@ def lease(db: Transaction, track: TrackRow, surgeon: UserRow, *, is_busy: bool) 
 def list_picked_by(db: Transaction, model: ModelRow, user: UserRow, limit: int) -> list[ScoredClip]:
     clips = select(ClipRow).where(ClipRow.model_id == model.id).order_by(ClipRow.id).limit(limit)
     clips = clips.where(ClipRow.video_id.not_in(being_rated_by(user.id)))
-    clips = clips.options(undefer(ClipRow.dependencies))
+    clips = clips.options(undefer(ClipRow.dependencies), joinedload(ClipRow.video))
     return [ScoredClip.of(clip, **dict(describe(db, clip))) for clip in db.scalars(clips)]
 
 
-def describe(db: Transaction, clip: ClipRow) -> Clip:
-    index = frame_index(db.storage, clip.video)
-    first = clip.first_sample(index)
+def describe(db: Transaction, clip: ClipRow, timing: Mapping[str, float] | None = None) -> Clip:
     return Clip.of(
         clip,
         label_id=clip.label_id and get_phase(clip.track, clip.label_id).id,
         video_name=clip.video.name,
-        video_duration_s=index.duration_s,
         mask_revision=clip.video.mask_revision,
-        frame=int(index.samples[clip.sample]),
-        first_sample=first,
-        start_s=float(index.times_s[index.samples[first]]),
-        time_s=float(index.times_s[index.samples[clip.sample]]),
+        **(timing or timing_of(db, clip)),
     )
+
+
+def timing_of(db: Transaction, clip: ClipRow) -> dict[str, float]:
+    """The fields of a `Clip` that come from its video's index."""
+    index = frame_index(db.storage, clip.video)
+    first = clip.first_sample(index)
+    return {
+        "video_duration_s": index.duration_s,
+        "frame": int(index.samples[clip.sample]),
+        "first_sample": first,
+        "start_s": float(index.times_s[index.samples[first]]),
+        "time_s": float(index.times_s[index.samples[clip.sample]]),
+    }
 
 
 def guess(db: Transaction, tier: Tier, sample: int) -> int | None:

@@ -27,7 +27,14 @@ class ClipRow(Row):
     """
 
     __tablename__ = "clips"
-    __table_args__ = (Index(None, "track_id", "state", "rank", "id"),)
+    # A lease finds its clips by these, without reading the whole queue.
+    __table_args__ = (
+        Index(None, "track_id", "state", "rank", "id"),
+        Index(None, "track_id", "state", "video_id", "rank", "id"),
+        Index(None, "track_id", "state", "reason"),
+        Index(None, "track_id", "state", "holder_id"),
+        Index(None, "track_id", "state", "lease_ends_at"),
+    )
 
     project_id: Mapped[int] = reference(ProjectRow)
     video_id: Mapped[int] = reference(VideoRow, cascade=True, index=True)

@@ -1,20 +1,21 @@
 """A track's agreement between raters' whole timelines, and between a new rater and references."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import contains_eager, joinedload
 
-from endoloop.core.accounts.service import distinct_names
+from endoloop.core.accounts.service import distinct_names, people_by_id
 from endoloop.core.projects.tables import TrackRow
-from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.methods.metrics.agreement import Operation, measure
 from endoloop.methods.runs import Run
-from endoloop.surgical.labels.tables import STATEMENT_TABLES, RatingRow
+from endoloop.surgical.labels.tables import RatingRow
 from endoloop.surgical.raters import timelines
 from endoloop.surgical.raters.schemas import (
     LabelAgreement,
@@ -22,7 +23,8 @@ from endoloop.surgical.raters.schemas import (
     RaterPair,
     TimelineAgreement,
 )
-from endoloop.surgical.raters.timelines import Lanes
+from endoloop.surgical.summaries.service import Remembered, decoded, select_summaries
+from endoloop.surgical.summaries.tables import Rated, SummaryRow, TimedLanes
 
 RATINGS = (
     select(RatingRow)
@@ -34,68 +36,118 @@ COUNTS = RatingRow.submitted_at.is_not(None) & ~RatingRow.is_qualification
 """The ratings that agreement and references rest on."""
 
 
-def measure_timelines(
-    db: Transaction,
-    track: TrackRow,
-    video_ids: Collection[int] | None = None,
-    without: Collection[int] = (),
-) -> TimelineAgreement | None:
-    """Over these operations, by default all. None if no two raters have labelled one of them."""
-    chosen = RATINGS.where(COUNTS, VideoRow.project_id == track.project_id)
-    if video_ids is not None:
-        chosen = chosen.where(VideoRow.id.in_(video_ids))
-    ratings = db.scalars(chosen.where(VideoRow.id.not_in(without))).all()
-    is_rated = STATEMENT_TABLES[track.kind].rating_id.is_not(None)
-    found = timelines.load(db, track, {each.video for each in ratings}, is_rated)
+_HAS_RATERS = VideoRow.id.in_(select(RatingRow.video_id).correlate(None))
+_qualifications = Remembered[list[Qualification]](32)
 
-    raters: dict[tuple[str, int | None], int] = {}
-    by_video: dict[VideoRow, dict[int, Lanes]] = defaultdict(dict)
-    for rating in sorted(ratings, key=lambda each: each.rater_name):
-        if lanes := found.get((rating.video_id, rating.id)):
-            rater = raters.setdefault((rating.rater_name, rating.rater_id), len(raters))
-            by_video[rating.video][rater] = lanes
-    names = distinct_names(db)
-    return _measure(db, track, [names[id] if id else name for name, id in raters], by_video)
+
+class _RatedOperation(NamedTuple):
+    frames: int
+    ratings: Sequence[Rated]
+    reference: TimedLanes | None
+
+
+@dataclass(frozen=True)
+class _StartTimes:
+    frames: int
+    by_frame: Mapping[int, float]
+
+    def __len__(self) -> int:
+        return self.frames
+
+    def __getitem__(self, frame: int) -> float:
+        return self.by_frame[frame]
+
+
+def measure_timelines(db: Transaction, track: TrackRow) -> TimelineAgreement | None:
+    """From the labels themselves, all at one moment. None if no two raters share an operation."""
+    videos = db.scalars(select(VideoRow).where(decoded(track, _HAS_RATERS))).all()
+    found = sorted(timelines.load_rated(db, track, videos).items(), key=lambda each: each[0].id)
+    return _between_raters(db, track, [_RatedOperation(x.frames or 0, *own) for x, own in found])
+
+
+def measure_summarised(
+    db: Transaction, track: TrackRow, without: Collection[int]
+) -> TimelineAgreement | None:
+    """The same from summaries that are up to date, less these operations'."""
+    return _between_raters(db, track, _summarised(db, track, without))
 
 
 def list_qualifications(
     db: Transaction, track: TrackRow, without: Collection[int]
 ) -> list[Qualification]:
-    """A track that a candidate left empty counts as unlabelled, wherever the reference has it."""
-    given = RATINGS.where(RatingRow.is_qualification, VideoRow.project_id == track.project_id)
-    ratings = db.scalars(given).all()
-    found = timelines.load(
-        db, track, {each.video for each in ratings if each.video_id not in without}
+    return _qualifications.get(
+        db, [track], frozenset(without), lambda: _qualify(db, track, without)
     )
-    by_rater = defaultdict(list)
-    for rating in ratings:
-        by_rater[rating.rater].append(rating)
-    qualifications = []
-    for rater, own in by_rater.items():
-        handed_in = [each for each in own if each.submitted_at]
-        compared = {
-            each.video: {0: found.get((each.video_id, each.id), timelines.empty(track)), 1: truth}
-            for each in handed_in
-            if (truth := found.get((each.video_id, None)))
+
+
+def _summarised(
+    db: Transaction, track: TrackRow, without: Collection[int]
+) -> list[_RatedOperation]:
+    videos = _HAS_RATERS & ~among(VideoRow.id, without)
+    stored = select_summaries(
+        track, videos, VideoRow.frames, SummaryRow.rated, SummaryRow.reference
+    )
+    return [
+        _RatedOperation(frames, [*map(Rated._make, rated or ())], reference)
+        for frames, rated, reference in db.execute(stored.order_by(VideoRow.id))
+    ]
+
+
+def _between_raters(
+    db: Transaction, track: TrackRow, rated: Sequence[_RatedOperation]
+) -> TimelineAgreement | None:
+    people, names = people_by_id(db), distinct_names(db)
+
+    def counted(operation: _RatedOperation) -> dict[tuple[str, int], TimedLanes]:
+        return {
+            (people[x.rater_id].name, x.rater_id) if x.rater_id else (x.imported_name or "", 0): own
+            for x in operation.ratings
+            if x.is_handed_in and not x.is_qualification and (own := x.lanes)
         }
-        score = _measure(db, track, [own[0].rater_name, "Reference"], compared)
-        qualifications.append(
-            Qualification(rater=rater, given=len(own), handed_in=len(handed_in), score=score)
+
+    by_operation = [(each.frames, counted(each)) for each in rated]
+    raters = sorted({rater for _, own in by_operation for rater in own})
+    numbers = {rater: number for number, rater in enumerate(raters)}
+    return _measure(
+        track,
+        [names[id] if id else name for name, id in raters],
+        [(frames, {numbers[x]: own[x] for x in own}) for frames, own in by_operation],
+    )
+
+
+def _qualify(db: Transaction, track: TrackRow, without: Collection[int]) -> list[Qualification]:
+    """A track that a candidate left empty counts as unlabelled, wherever the reference has it."""
+    compared = defaultdict(list)
+    for frames, ratings, reference in _summarised(db, track, without):
+        for each in ratings:
+            if each.is_qualification and each.is_handed_in and reference:
+                own = each.lanes or [[] for _ in reference]
+                compared[each.rater_id].append((frames, {0: own, 1: reference}))
+    given = (
+        select(RatingRow.rater_id, func.count(), func.count(RatingRow.submitted_at))
+        .join(VideoRow)
+        .where(RatingRow.is_qualification, VideoRow.project_id == track.project_id)
+        .group_by(RatingRow.rater_id)
+        .order_by(func.min(RatingRow.id))
+    )
+    people = people_by_id(db)
+    return [
+        Qualification(
+            rater=people[rater_id],
+            given=count,
+            handed_in=handed_in,
+            score=_measure(track, [people[rater_id].name, "Reference"], compared[rater_id]),
         )
-    return qualifications
+        for rater_id, count, handed_in in db.execute(given)
+        if rater_id
+    ]
 
 
 def _measure(
-    db: Transaction,
-    track: TrackRow,
-    names: Sequence[str],
-    by_video: Mapping[VideoRow, Mapping[int, Lanes]],
+    track: TrackRow, names: Sequence[str], rated: Iterable[tuple[int, Mapping[int, TimedLanes]]]
 ) -> TimelineAgreement | None:
-    operations = [
-        _operation(db, track, video, by_video[video])
-        for video in sorted(by_video, key=lambda video: video.id)
-        if len(by_video[video]) > 1
-    ]
+    """`rated` are each operation's frames, and its timelines by their raters' places in `names`."""
+    operations = [_operation(track, frames, own) for frames, own in rated if len(own) > 1]
     if not operations:
         return None
     figures = measure(operations, len(track.phases), overlap=track.kind == "overlapping")
@@ -118,17 +170,9 @@ def _measure(
     )
 
 
-def _operation(
-    db: Transaction, track: TrackRow, video: VideoRow, rated: Mapping[int, Lanes]
-) -> Operation:
-    # An operation is one item of a whole-video track, however long it is.
-    times_s = np.zeros(1) if track.kind == "whole_video" else frame_index(db.storage, video).times_s
-    overlap = track.kind == "overlapping"
-
-    def run_of(piece: timelines.Piece) -> Run:
-        start, end, said = piece
-        return Run(start, min(end, len(times_s)), int(said.is_present) if overlap else said.place)
-
+def _operation(track: TrackRow, frames: int, rated: Mapping[int, TimedLanes]) -> Operation:
+    starts_s = {run[0]: run[3] for own in rated.values() for lane in own for run in lane}
     return Operation(
-        times_s, {rater: [list(map(run_of, lane)) for lane in own] for rater, own in rated.items()}
+        _StartTimes(1 if track.kind == "whole_video" else frames, starts_s),
+        {rater: [[Run(*run[:3]) for run in lane] for lane in own] for rater, own in rated.items()},
     )

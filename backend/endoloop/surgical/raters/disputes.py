@@ -1,113 +1,68 @@
 """A dispute is about one frame. Nothing but an adjudication settles it, while that holds."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from functools import cache, partial
+from typing import Literal
 from uuid import uuid4
 
-from sqlalchemy import select, tuple_
-from sqlalchemy.orm import contains_eager
+from sqlalchemy import select
+from sqlalchemy.orm import joinedload
 
+from endoloop.core.accounts.service import people_by_id
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import TrackRow
 from endoloop.core.videos.files import frame_index
-from endoloop.kit.db import Transaction, now
+from endoloop.core.videos.listing import Condition
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.db import Transaction
+from endoloop.kit.paging import Page
 from endoloop.kit.revisions import Seen
 from endoloop.surgical.labels.service import OperationLabels
 from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.labels.tiers import LOCKED_VIDEO_IDS, require_open, tier_of
-from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups, questions
 from endoloop.surgical.queue.tables import ClipRow
+from endoloop.surgical.raters.cases import Case, case_of
 from endoloop.surgical.raters.schemas import Adjudication, Decision, Dispute, Opinion
-from endoloop.surgical.raters.service import pair_up
+from endoloop.surgical.summaries import service as summaries
+from endoloop.surgical.summaries.tables import DisputeRow
 
-_FRAME = tuple_(ClipRow.video_id, ClipRow.track_id, ClipRow.sample)
-_ON_CLIPS = (
-    select(LabelRow)
-    .join(LabelRow.clip)
-    .options(contains_eager(LabelRow.clip))
-    .order_by(LabelRow.id)
-)
+State = Literal["open", "settled", "all"]
 
 
-class _Case:
-    """All that was ever said in the clips about one frame."""
-
-    def __init__(self, clip: ClipRow, labels: Sequence[LabelRow]) -> None:
-        self.clip = clip
-        decisions = [each for each in labels if each.source == "adjudicated"]
-        self.revision = sum(2 if each.retracted_at else 1 for each in decisions)
-        self.decisions = [each for each in decisions if not each.retracted_at]
-        self.decision = self.decisions[-1] if self.decisions else None
-        self.opinions = [
-            each for each in labels if each.source != "adjudicated" and not each.retracted_at
-        ]
-
-    def phase_id(self, said: LabelRow | Adjudication) -> int | None:
-        """In terms of today's phases."""
-        return said.phase_id and get_phase(self.clip.track, said.phase_id).id
-
-    def disputed_since(self) -> int | None:
-        """The id of the label that made it a dispute. Any frame may be adjudicated, though."""
-        causes = [each for each in self.opinions if each.source == "answered" and not each.phase_id]
-        causes += [
-            second
-            for first, second in pair_up(self.opinions)
-            if self.phase_id(first) != self.phase_id(second)
-        ]
-        return min((each.id for each in causes + self.decisions), default=None)
-
-    def holds(self, decision: LabelRow, labels: OperationLabels) -> bool:
-        """An edit or an import may have drawn another phase over it since."""
-        held = labels.resolved.definite[self.clip.sample]
-        return not decision.phase_id or bool(held == labels.places[decision.phase_id])
-
-    def retract(self, seen: Seen) -> None:
-        author = self.decision and self.decision.author
-        seen.require(self.revision, "this dispute", author.name if author else "Someone")
-        for decision in self.decisions:
-            decision.retracted_at = now()
-
-
-def list_disputes(db: Transaction, track: TrackRow, without: Collection[int]) -> list[Dispute]:
-    """Oldest first, less those that cannot be shown or changed. `without` are operations' ids."""
-    in_doubt = (
-        select(ClipRow.video_id, ClipRow.track_id, ClipRow.sample)
-        .join(LabelRow)
-        .where(ClipRow.track_id == track.id, LabelRow.retracted_at.is_(None))
-        .where(ClipRow.video_id.not_in(without), ClipRow.video_id.not_in(LOCKED_VIDEO_IDS))
-        .where((LabelRow.source != "answered") | LabelRow.phase_id.is_(None))
-        .correlate(None)
+def list_disputes(
+    db: Transaction,
+    track: TrackRow,
+    videos: Condition,
+    state: State,
+    page: Page,
+    *,
+    last_decided_first: bool,
+) -> list[Dispute]:
+    """Oldest first, less those that cannot be shown or changed."""
+    summaries.refresh(db, track, videos)
+    listed = (
+        select(DisputeRow)
+        .join(VideoRow)
+        .where(DisputeRow.track_id == track.id, summaries.decoded(track, videos))
+        .where(~VideoRow.is_being_masked, VideoRow.id.not_in(LOCKED_VIDEO_IDS))
+        .options(joinedload(DisputeRow.clip).joinedload(ClipRow.video))
     )
-    clips: dict[tuple[int, int, int], ClipRow] = {}
-    labels = defaultdict(list)
-    for label in db.scalars(_ON_CLIPS.where(_FRAME.in_(in_doubt))):
-        assert label.clip
-        frame = label.video_id, label.track_id, label.clip.sample
-        labels[clips.setdefault(frame, label.clip)].append(label)
-    cases = [_Case(*each) for each in labels.items()]
-    by_age = {since: case for case in cases if (since := case.disputed_since())}
-
-    labels_of = cache(partial(OperationLabels, db))
-    disputes = []
-    for _, case in sorted(by_age.items()):
-        video, clip, decision = case.clip.video, questions.describe(db, case.clip), case.decision
-        if not video.has_pictures or video.mask.is_blank(clip.frame):
-            continue
-        said = dict.fromkeys(
-            (each.author, case.phase_id(each))
-            for each in case.opinions
-            if each.start_frame <= clip.frame < each.end_frame
-        )
+    if state != "all":
+        listed = listed.where(DisputeRow.is_settled == (state == "settled"))
+    if last_decided_first:
+        listed = listed.order_by(DisputeRow.decided_at.desc().nulls_last())
+    people, disputes = people_by_id(db), []
+    for row in page.rows(db, listed.order_by(DisputeRow.since, DisputeRow.video_id)):
+        decision = None
+        if row.decision and row.decided_at:
+            by, phase_id = row.decision
+            decision = Decision(author=people[by], phase_id=phase_id, created_at=row.decided_at)
         disputes.append(
             Dispute(
-                clip=clip,
-                opinions=[Opinion(author=author, phase_id=phase_id) for author, phase_id in said],
-                decision=decision and Decision.of(decision, phase_id=case.phase_id(decision)),
-                settled=decision is not None
-                and case.holds(decision, labels_of(tier_of(case.clip))),
-                revision=case.revision,
+                clip=questions.describe(db, row.clip, row.timing),
+                opinions=[Opinion(author=people[by], phase_id=said) for by, said in row.opinions],
+                decision=decision,
+                settled=row.is_settled,
+                revision=row.revision,
             )
         )
     return disputes
@@ -150,11 +105,6 @@ def reopen(db: Transaction, clip: ClipRow, seen: Seen) -> None:
         follow_ups.refresh(db, tier_of(clip))
 
 
-def _locked_case(db: Transaction, clip: ClipRow) -> _Case:
+def _locked_case(db: Transaction, clip: ClipRow) -> Case:
     db.lock(clip.video)
-    about = _ON_CLIPS.where(
-        ClipRow.video_id == clip.video_id,
-        ClipRow.track_id == clip.track_id,
-        ClipRow.sample == clip.sample,
-    )
-    return _Case(clip, db.scalars(about).all())
+    return case_of(db, clip)

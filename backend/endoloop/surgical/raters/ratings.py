@@ -1,10 +1,11 @@
 """A rating's life: given, handed in, and perhaps reopened or taken back."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 from uuid import uuid4
 
 from sqlalchemy import select
-from sqlalchemy.orm import joinedload
+from sqlalchemy.orm import contains_eager, joinedload
 
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
@@ -12,25 +13,43 @@ from endoloop.core.audit import service as audit
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.files import require_decoded, require_released
+from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, InputError, NotFoundError
+from endoloop.kit.paging import Page
 from endoloop.surgical.labels.tables import RatingRow, ReferenceLockRow
-from endoloop.surgical.labels.tiers import Tier, is_locked, require_open
+from endoloop.surgical.labels.tiers import LOCKED_VIDEO_IDS, Tier, is_locked, require_open
 from endoloop.surgical.raters import timelines
 from endoloop.surgical.raters.agreement import RATINGS
 from endoloop.surgical.raters.schemas import NewRatings, RatedTrack, Ratings, Submission
 from endoloop.surgical.raters.service import is_adjudicator
 from endoloop.surgical.raters.timelines import Piece, Said
 
+Only = Literal["mine_open", "locked"] | None
 
-def list_ratings(db: Transaction, project: ProjectRow, user: UserRow) -> Ratings:
-    ratings = RATINGS.where(VideoRow.project_id == project.id)
-    if not is_adjudicator(project, user):
-        ratings = ratings.where(RatingRow.rater_id == user.id)
-    locks = select(ReferenceLockRow).join(VideoRow).where(VideoRow.project_id == project.id)
-    locks = locks.options(joinedload(ReferenceLockRow.locked_by))
-    return Ratings(ratings=db.scalars(ratings).all(), locks=db.scalars(locks).all())
+
+def list_ratings(
+    db: Transaction, project: ProjectRow, user: UserRow, asked: Condition, page: Page, only: Only
+) -> Ratings:
+    """A page is of operations, each with all its ratings that are asked for, and its lock."""
+    shown: list[Condition] = []
+    if only == "mine_open" or not is_adjudicator(project, user):
+        shown.append(RatingRow.rater_id == user.id)
+    if only == "mine_open":
+        shown.append(RatingRow.submitted_at.is_(None))
+    is_rated = VideoRow.id.in_(select(RatingRow.video_id).where(*shown).correlate(None))
+    has_lock = VideoRow.id.in_(LOCKED_VIDEO_IDS)
+    is_listed = {"mine_open": is_rated, "locked": has_lock, None: is_rated | has_lock}[only]
+    listed = select(VideoRow.id).where(VideoRow.project_id == project.id, asked, is_listed)
+    on_page = among(VideoRow.id, page.rows(db, listed.order_by(VideoRow.id)))
+    locks = select(ReferenceLockRow).join(VideoRow).where(on_page).order_by(VideoRow.id)
+    related = joinedload(ReferenceLockRow.locked_by), contains_eager(ReferenceLockRow.video)
+    return Ratings(
+        ratings=db.scalars(RATINGS.where(on_page, *shown)).all(),
+        locks=db.scalars(locks.options(*related)).all(),
+    )
 
 
 def assign(db: Transaction, project: ProjectRow, new: NewRatings) -> None:

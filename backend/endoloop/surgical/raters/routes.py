@@ -1,19 +1,22 @@
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Query
+from sqlalchemy import true
 
 from endoloop.core.accounts.access import Admin, SignedIn, Surgeon
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
 from endoloop.core.projects.access import TrackId, get_visible
 from endoloop.core.projects.service import get_track
+from endoloop.core.videos.listing import AskedVideos
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.errors import ForbiddenError
+from endoloop.kit.paging import Page, Paged
 from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Id
 from endoloop.surgical.access import SightedOperation, SurgicalProject, SurgicalTrack
-from endoloop.surgical.labels.blindness import blind_video_ids
+from endoloop.surgical.labels.blindness import being_rated_by, blind_video_ids
 from endoloop.surgical.labels.tables import RatingRow
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.queue.access import VisibleClip
@@ -77,13 +80,18 @@ def get_agreement(track: SurgicalTrack, surgeon: Surgeon, db: Db) -> Agreement:
 def list_disputes(
     track: SurgicalTrack,
     surgeon: Surgeon,
+    asked: AskedVideos,
+    page: Paged,
     db: Db,
-    state: Literal["open", "settled", "all"] = "open",
+    state: disputes.State = "open",
+    last_decided_first: bool = False,
 ) -> list[Dispute]:
     """Disagreements and "unsure" answers, oldest first. Only an adjudication settles one."""
     service.require_adjudicator(track.project, surgeon)
-    found = disputes.list_disputes(db, track, blind_video_ids(db, surgeon))
-    return [each for each in found if state in {"all", "settled" if each.settled else "open"}]
+    videos = asked & VideoRow.id.not_in(being_rated_by(surgeon.id))
+    return disputes.list_disputes(
+        db, track, videos, state, page, last_decided_first=last_decided_first
+    )
 
 
 @router.put("/clips/{clip_id}/adjudication", status_code=204, dependencies=[recorded("adjudicate")])
@@ -105,9 +113,18 @@ def reopen_dispute(clip: VisibleClip, seen: SeenRevision, surgeon: Surgeon, db: 
 
 
 @router.get("/projects/{project_id}/ratings", dependencies=[recorded("view_videos")])
-def list_ratings(project: SurgicalProject, user: SignedIn, db: Db) -> Ratings:
-    """Who rates which operation, and which references are locked."""
-    return ratings.list_ratings(db, project, user)
+def list_ratings(
+    project: SurgicalProject,
+    asked: AskedVideos,
+    page: Paged,
+    user: SignedIn,
+    db: Db,
+    only: Annotated[
+        ratings.Only, Query(description="`mine_open`: the caller's that are not handed in.")
+    ] = None,
+) -> Ratings:
+    """Who rates which operation, and which references are locked. A page counts operations."""
+    return ratings.list_ratings(db, project, user, asked, page, only)
 
 
 @router.post(
@@ -116,7 +133,7 @@ def list_ratings(project: SurgicalProject, user: SignedIn, db: Db) -> Ratings:
 def assign_raters(project: SurgicalProject, new: NewRatings, admin: Admin, db: Db) -> Ratings:
     """Give each operation to each rater who does not have it yet."""
     ratings.assign(db, project, new)
-    return ratings.list_ratings(db, project, admin)
+    return ratings.list_ratings(db, project, admin, true(), Page(), None)
 
 
 @router.delete("/ratings/{rating_id}", status_code=204, dependencies=[recorded("take_back_rating")])

@@ -111,6 +111,7 @@ class NewRatings(Schema):
 class Rating(Schema):
     id: int
     video_id: int
+    video_name: str
     rater_id: int | None = Field(description="Null for one that was imported.")
     rater_name: str
     is_qualification: bool
@@ -119,6 +120,7 @@ class Rating(Schema):
 
 class ReferenceLock(Schema):
     video_id: int
+    video_name: str
     locked_by: Person
     locked_at: datetime
 

@@ -3,22 +3,21 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import select
-from sqlalchemy.orm import joinedload
-
+from endoloop.core.accounts.service import people_by_id
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import ProjectRow, TrackRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ForbiddenError
-from endoloop.methods.labels import DEFINITE
 from endoloop.methods.metrics.kappa import cohens_kappa
-from endoloop.surgical.labels.tables import LabelRow
 from endoloop.surgical.phases.service import phase_places
-from endoloop.surgical.queue.tables import ClipRow
-from endoloop.surgical.raters.agreement import measure_timelines
+from endoloop.surgical.raters import agreement
 from endoloop.surgical.raters.schemas import Agreement, Concordance, Labeller
+from endoloop.surgical.summaries.service import Remembered, select_summaries
+from endoloop.surgical.summaries.tables import Paired, SummaryRow, Worked
 
-Pair = tuple[LabelRow, LabelRow]
+_measured = Remembered[Agreement](32)
 
 
 def is_adjudicator(project: ProjectRow, user: UserRow) -> bool:
@@ -32,54 +31,41 @@ def require_adjudicator(project: ProjectRow, user: UserRow) -> None:
 
 def measure(db: Transaction, track: TrackRow, without: Collection[int]) -> Agreement:
     """`without` are the ids of operations to leave out."""
-    labels = db.scalars(
-        select(LabelRow)
-        .where(LabelRow.track_id == track.id, LabelRow.retracted_at.is_(None))
-        .where(LabelRow.rating_id.is_(None), LabelRow.video_id.not_in(without))
-        .options(joinedload(LabelRow.clip).load_only(ClipRow.parent_id))
-        .order_by(LabelRow.id)
-    ).all()
-    # A clip counts once, even if a late answer has given it a third opinion.
-    pairs = [*{pair[0].clip_id: pair for pair in pair_up(labels) if pair[1].phase_id}.values()]
-    by_author: dict[UserRow, list[LabelRow]] = defaultdict(list)
-    for label in labels:
-        if label.author and label.source != "imported":
-            by_author[label.author].append(label)
+    return _measured.get(db, [track], frozenset(without), lambda: _measure(db, track, without))
+
+
+def _measure(db: Transaction, track: TrackRow, without: Collection[int]) -> Agreement:
+    pairs: list[Paired] = []
+    by_author: dict[int, list[Worked]] = defaultdict(list)
+    if track.kind == "exclusive":
+        columns = SummaryRow.paired, SummaryRow.worked
+        stored = select_summaries(track, ~among(VideoRow.id, without), *columns)
+        for paired, worked in db.execute(stored):
+            pairs += map(Paired._make, paired)
+            for each in map(Worked._make, worked):
+                if each.first_label_id:
+                    by_author[each.author_id].append(each)
+    people, left_out = people_by_id(db), {user.id for user in track.project.excluded_labellers}
     labellers = [
         Labeller.of(
-            _concordance(
-                track, [pair for pair in pairs if author in {each.author for each in pair}]
-            ),
-            person=author,
-            answers=len({label.batch for label in own if label.source not in DEFINITE}),
-            minutes=sum(label.seconds for label in own) / 60,
-            excluded=author in track.project.excluded_labellers,
+            _concordance(track, [pair for pair in pairs if author_id in pair[:2]]),
+            person=people[author_id],
+            answers=sum(each.answers for each in own),
+            minutes=sum(each.standing_seconds for each in own) / 60,
+            excluded=author_id in left_out,
         )
-        for author, own in by_author.items()
+        for author_id, own in sorted(by_author.items(), key=lambda each: _first_of(each[1]))
     ]
-    timelines = measure_timelines(db, track, without=without)
+    timelines = agreement.measure_summarised(db, track, without)
     return Agreement.of(_concordance(track, pairs), labellers=labellers, timelines=timelines)
 
 
-def pair_up(standing: Sequence[LabelRow]) -> list[Pair]:
-    """Each second opinion, with another surgeon's answer to the clip that it repeats."""
-    firsts: dict[int | None, list[LabelRow]] = defaultdict(list)
-    for label in standing:
-        if label.source == "answered" and label.phase_id:
-            firsts[label.clip_id].append(label)
-    return [
-        (first, second)
-        for second in standing
-        if second.source == "second_opinion" and second.clip
-        for first in firsts[second.clip.parent_id]
-        if first.author_id != second.author_id
-    ]
+def _first_of(work: Sequence[Worked]) -> int:
+    return min(each.first_label_id or 0 for each in work)
 
 
-def _concordance(track: TrackRow, pairs: Sequence[Pair]) -> Concordance:
+def _concordance(track: TrackRow, pairs: Sequence[Paired]) -> Concordance:
     places = phase_places(track)
-    phases = [
-        (places[first.phase_id or 0], places[second.phase_id or 0]) for first, second in pairs
-    ]
+    phases = [(places[each.first_phase_id], places[each.second_phase_id]) for each in pairs]
     agreed = sum(first == second for first, second in phases)
     return Concordance(pairs=len(phases), agreed=agreed, kappa=cohens_kappa(phases))

@@ -9,7 +9,9 @@ import numpy as np
 from sqlalchemy import ColumnElement, select
 
 from endoloop.core.projects.tables import TrackRow
+from endoloop.core.videos.files import frame_index
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.methods import labels, presence
 from endoloop.surgical.labels.tables import (
@@ -17,9 +19,11 @@ from endoloop.surgical.labels.tables import (
     LabelRow,
     LabelSource,
     MarkRow,
+    RatingRow,
 )
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.phases.service import phase_places
+from endoloop.surgical.summaries.tables import Rated, TimedLanes
 
 
 class Said(NamedTuple):
@@ -48,7 +52,10 @@ def load(
     """By the ids of video and rating, in one statement. Timelines with no label are left out."""
     table, frames = STATEMENT_TABLES[track.kind], {video.id: video.frames or 0 for video in videos}
     standing = select(table.__table__).where(
-        table.track_id == track.id, table.video_id.in_(frames), table.retracted_at.is_(None), *only
+        table.track_id == track.id,
+        among(table.video_id, frames),
+        table.retracted_at.is_(None),
+        *only,
     )
     if track.kind == "exclusive":
         standing = standing.where(table.source.in_(labels.DEFINITE))
@@ -63,6 +70,44 @@ def load(
 def load_tier(db: Transaction, tier: Tier, *only: ColumnElement[bool]) -> Lanes:
     found = load(db, tier.track, [tier.video], tier.holds(STATEMENT_TABLES[tier.track.kind]), *only)
     return next(iter(found.values()), empty(tier.track))
+
+
+def load_rated(
+    db: Transaction, track: TrackRow, videos: Collection[VideoRow]
+) -> dict[VideoRow, tuple[list[Rated], TimedLanes | None]]:
+    """Of those that have raters: their timelines, and the project's own."""
+    by_id, ratings = {video.id: video for video in videos}, defaultdict(list)
+    theirs = select(RatingRow.__table__).where(among(RatingRow.video_id, by_id))
+    for row in db.execute(theirs.order_by(RatingRow.id)):
+        ratings[by_id[row.video_id]].append(row)
+    found = load(db, track, ratings)
+
+    def timed(video: VideoRow, rating_id: int | None) -> TimedLanes | None:
+        lanes = found.get((video.id, rating_id))
+        return _timed(db, track, video, lanes) if lanes else None
+
+    def rated(video: VideoRow, row: Any) -> Rated:
+        state = row.is_qualification, row.submitted_at is not None
+        return Rated(row.rater_id, row.imported_name, *state, timed(video, row.id))
+
+    return {
+        video: ([rated(video, row) for row in own], timed(video, None))
+        for video, own in ratings.items()
+    }
+
+
+def _timed(db: Transaction, track: TrackRow, video: VideoRow, lanes: Lanes) -> TimedLanes:
+    if track.kind == "whole_video":
+        # An operation is one item of such a track, however long it is.
+        return [[(0, 1, said.place, 0.0) for _, _, said in lanes[0]]]
+    times_s, overlap = frame_index(db.storage, video).times_s, track.kind == "overlapping"
+    return [
+        [
+            (start, end, int(said.is_present) if overlap else said.place, float(times_s[start]))
+            for start, end, said in lane
+        ]
+        for lane in lanes
+    ]
 
 
 def _resolve(track: TrackRow, places: dict[int, int], rows: Sequence[Any], frames: int) -> Lanes:

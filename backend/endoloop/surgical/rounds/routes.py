@@ -8,6 +8,7 @@ from endoloop.core.projects.access import VisibleProject
 from endoloop.core.training.models.access import ResearchersModel
 from endoloop.core.training.rounds import service as rounds
 from endoloop.core.training.rounds.schemas import Round
+from endoloop.kit.paging import Paged
 from endoloop.kit.web import Db, installation_of, only_reads
 from endoloop.surgical.rounds import prediction_imports
 from endoloop.surgical.rounds.prediction_files import Predicted, read_predictions
@@ -20,8 +21,8 @@ Choices = Annotated[PredictionChoices, Query()]
 
 
 @router.get("/models/{model_id}/ribbons", dependencies=[recorded("view_labels")])
-def get_ribbons(model: ResearchersModel, user: Researcher, db: Db) -> list[Ribbon]:
-    return list_ribbons(db, model, user)
+def get_ribbons(model: ResearchersModel, user: Researcher, page: Paged, db: Db) -> list[Ribbon]:
+    return list_ribbons(db, model, user, page)
 
 
 @router.post(

@@ -1,32 +1,35 @@
 """What a surgical round would learn from. Mappings are by video id."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import update
+from sqlalchemy import func, update
 
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow, TrackRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
-from endoloop.core.videos.files import blanked_samples, frame_index
 from endoloop.core.videos.service import list_decoded, list_with_pictures
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.methods import UNKNOWN, loop
 from endoloop.methods.labels import Phases, Resolution
-from endoloop.methods.learnable import FEWEST_SAMPLES, learnable_labels
+from endoloop.methods.learnable import FEWEST_SAMPLES, learnable_among
 from endoloop.methods.strategies.registry import STRATEGIES
 from endoloop.methods.workload import CLIPS_PER_STEP, surgical_steps
 from endoloop.surgical.labels import predictions
-from endoloop.surgical.labels.marks import OperationMarks
-from endoloop.surgical.labels.service import OperationLabels
+from endoloop.surgical.labels.marks import TrackMarks
+from endoloop.surgical.labels.service import TrackLabels
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.queue.tables import ClipRow
+from endoloop.surgical.summaries import service as summaries
+from endoloop.surgical.summaries.tables import SummaryRow
 
 # Training on a picture against encoding it. See docs/performance.md.
 _TRAINING_COST = 6
+_IS_TRAINED_ON = (VideoRow.split == "train") & ~VideoRow.is_being_masked
 
 
 def training_phases(
@@ -40,14 +43,9 @@ def reviewed_states(
     db: Transaction, videos: Sequence[VideoRow], track: TrackRow, without: Collection[int] = ()
 ) -> dict[int, NDArray[np.int8]]:
     """An overlapping track's (samples, labels), of the videos in which any is reviewed."""
-    found = {}
-    for video in videos:
-        marks = OperationMarks(db, Tier(video, track), without).resolved
-        states = marks.at(frame_index(db.storage, video).samples)
-        states[blanked_samples(db.storage, video)] = UNKNOWN
-        if (states != UNKNOWN).any():
-            found[video.id] = states
-    return found
+    marks = TrackMarks(db, track, videos)
+    states = {video.id: marks.of(Tier(video, track), without).at_samples(db) for video in videos}
+    return {video_id: each for video_id, each in states.items() if (each != UNKNOWN).any()}
 
 
 def training_states(
@@ -65,25 +63,24 @@ def training_tiers(db: Transaction, row: RoundRow) -> list[Tier]:
 
 
 def find_missing(db: Transaction, videos: Sequence[VideoRow], track: TrackRow | None) -> str | None:
-    if track and track.kind == "overlapping":
-        if learnable_labels(training_states(db, videos, track).values()):
-            return None
-        return (
-            f"A round needs one of the labels of “{track.name}” marked present in {FEWEST_SAMPLES} "
-            "samples of the training operations, and absent in as many. Frames that nobody has "
-            "reviewed count as neither."
-        )
-    return loop.too_few_labels(_training_labels(db, videos, track).values())
+    """More labels never make it too few, so it looks only until it has seen enough."""
+    assert track, "A surgical project has one."
+    for _ in chain([None], summaries.refreshing(db, track, _IS_TRAINED_ON)):
+        if not (missing := _missing_in_summaries(db, track)):
+            break
+    return missing
 
 
 def finetuning_cost(
     db: Transaction, videos: Sequence[VideoRow], track: TrackRow | None, epochs: int
 ) -> float:
-    clips = sum(
-        int((each != UNKNOWN).sum()) for each in training_phases(db, videos, track).values()
+    assert track, "A surgical project has one."
+    summaries.refresh(db, track, _IS_TRAINED_ON, spread=True)
+    total = summaries.select_summaries(
+        track, _IS_TRAINED_ON, func.sum(SummaryRow.learnable_samples)
     )
-    clip_length = videos[0].project.clip_length if videos else 0
-    return _TRAINING_COST * surgical_steps(clips, epochs) * CLIPS_PER_STEP * clip_length
+    steps = surgical_steps(db.scalar(total) or 0, epochs)
+    return _TRAINING_COST * steps * CLIPS_PER_STEP * track.project.clip_length
 
 
 def has_seen(db: Transaction, model: ModelRow, video: VideoRow) -> bool:
@@ -104,7 +101,31 @@ def _training_labels(
 ) -> dict[int, Resolution]:
     assert track, "A surgical project has one."
     training = [video for video in videos if video.split == "train"]
-    return {
-        video.id: OperationLabels.for_training(db, Tier(video, track)).resolved
-        for video in training
-    }
+    labels = TrackLabels(db, track, training)
+    excluded = {user.id for user in track.project.excluded_labellers}
+    return {video.id: labels.of(Tier(video, track), excluded).resolved for video in training}
+
+
+def _missing_in_summaries(db: Transaction, track: TrackRow) -> str | None:
+    """In those that are up to date."""
+    labelled = _IS_TRAINED_ON & summaries.is_current(track) & SummaryRow.examples.is_not(None)
+    stored = summaries.select_summaries(track, labelled, SummaryRow.examples)
+    examples = np.zeros((2 if track.kind == "overlapping" else 1, len(track.phases)), np.int64)
+    with db.scalars(stored.execution_options(yield_per=20)) as rows:
+        for each in rows:
+            examples += each
+            if not _missing_in(examples, track):
+                break
+    return _missing_in(examples, track)
+
+
+def _missing_in(examples: NDArray[np.int64], track: TrackRow) -> str | None:
+    if track.kind == "exclusive":
+        return loop.too_few_labels(examples[0])
+    if learnable_among(examples):
+        return None
+    return (
+        f"A round needs one of the labels of “{track.name}” marked present in {FEWEST_SAMPLES} "
+        "samples of the training operations, and absent in as many. Frames that nobody has "
+        "reviewed count as neither."
+    )

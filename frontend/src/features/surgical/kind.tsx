@@ -14,7 +14,7 @@ import { exchange } from "./exchange";
 import { OperationsPage } from "./operations/OperationsPage";
 import { operationsPath } from "./paths";
 import { LabellingPage } from "./queue/LabellingPage";
-import { openRating, useRatings } from "./raters/api";
+import { useRatedOperations } from "./raters/api";
 import { rounds } from "./rounds/rounds";
 import { newProject } from "./settings/newProject";
 import { QUESTION_RULES, questionsOf, toRequest } from "./settings/questions";
@@ -75,10 +75,9 @@ export const surgical: Kind = {
 
 /** A surgeon starts at the queue, unless operations wait for them to rate. */
 function Home() {
-  const [user, { data, isLoading }] = [useUser(), useRatings()];
+  const user = useUser();
+  const { data, isLoading } = useRatedOperations({ only: "mine_open", limit: 1 });
   if (user.role !== "surgeon") return <Navigate to="operations" replace />;
   if (isLoading) return <Loading />;
-  return (
-    <Navigate to={openRating(data?.ratings ?? [], user.id) ? "operations" : "label"} replace />
-  );
+  return <Navigate to={data?.total ? "operations" : "label"} replace />;
 }

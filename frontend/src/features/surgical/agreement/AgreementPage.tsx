@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { Link, useLocation } from "react-router";
 import type { Schemas } from "@/api/client";
-import { openRating, useRatings } from "@/features/surgical/raters/api";
+import { useRatedOperations } from "@/features/surgical/raters/api";
 import { AssignRaters } from "@/features/surgical/raters/AssignRaters";
 import { RatingsTable } from "@/features/surgical/raters/RatingsTable";
 import { useTrack } from "@/features/surgical/track";
@@ -9,13 +9,17 @@ import { TrackScope, TrackSwitch } from "@/features/surgical/TrackSwitch";
 import { percent, plural } from "@/shared/format";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Page, Section } from "@/shared/ui/Page";
+import { Pager } from "@/shared/paging/Pager";
+import { usePage } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
-import { useIsAdmin, useUser } from "@/shared/session";
-import { useAgreement, useDisputes } from "./api";
+import { useIsAdmin } from "@/shared/session";
+import { useAgreement, useDisputeCounts } from "./api";
 import { ENOUGH_PAIRS, whatKappaNeeds } from "./kappa";
 import { Labellers } from "./Labellers";
 import { Qualifications } from "./Qualifications";
 import { Timelines } from "./Timelines";
+
+const RATED_SHOWN = 20;
 
 export function AgreementPage() {
   const actions = (
@@ -34,8 +38,9 @@ export function AgreementPage() {
 }
 
 function Sections() {
-  const [track, isAdmin, all] = [useTrack(), useIsAdmin(), useRatings().data];
-  const isRating = !!openRating(all?.ratings ?? [], useUser().id);
+  const [track, isAdmin, page] = [useTrack(), useIsAdmin(), usePage(null, RATED_SHOWN)];
+  const rated = useRatedOperations(page.query).data;
+  const isRating = !!useRatedOperations({ only: "mine_open", limit: 1 }).data?.total;
   return (
     <Loaded query={useAgreement()}>
       {(measured) => (
@@ -54,16 +59,17 @@ function Sections() {
             ) : (
               <Text size="sm">
                 <b>Not measured yet.</b> It is once two raters have handed in the same operation.
-                {isAdmin && !all?.ratings.length && " Start with “Give to raters”, above."}
+                {isAdmin && !rated?.rows.ratings.length && " Start with “Give to raters”, above."}
               </Text>
             )}
           </Section>
-          {all && all.ratings.length + all.locks.length > 0 && (
+          {rated && rated.total > 0 && (
             <Section title="Rated operations" description="Compare raters to settle a reference.">
-              <RatingsTable all={all} />
+              <RatingsTable all={rated.rows} />
+              <Pager page={page} total={rated.total} of="rated operations" />
             </Section>
           )}
-          {isAdmin && all?.ratings.some((each) => each.is_qualification) && <Qualifications />}
+          {isAdmin && <Qualifications />}
           {track.kind === "exclusive" && (
             <>
               <Section
@@ -100,10 +106,8 @@ function ClipKappa({ kappa, pairs, agreed }: Schemas["Agreement"]) {
 function Disputes() {
   const { search } = useLocation();
   return (
-    <Loaded query={useDisputes()}>
-      {(disputes) => {
-        const settled = disputes.filter((dispute) => dispute.settled).length;
-        const open = disputes.length - settled;
+    <Loaded query={useDisputeCounts()}>
+      {({ open, settled }) => {
         return (
           <Group>
             {open === 0 ? (

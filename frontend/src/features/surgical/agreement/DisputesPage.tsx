@@ -20,7 +20,7 @@ import { withdrawalOf } from "@/shared/news/feed";
 import { useMasks } from "@/shared/news/useNews";
 import { phaseName } from "@/features/surgical/phases";
 import { useProject } from "@/shared/project";
-import { type Dispute, useAdjudicate, useDisputes } from "./api";
+import { type Dispute, useAdjudicate, useAgenda, useDisputeCounts, useDisputes } from "./api";
 import { Opinions } from "./Opinions";
 
 const GONE = {
@@ -42,20 +42,43 @@ export function DisputesPage() {
   );
 }
 
+/** A page of disputes at a time. `passed` of the open ones have been left for later. */
 function Disputes() {
-  return <Loaded query={useDisputes()}>{(disputes) => <Sitting disputes={disputes} />}</Loaded>;
+  const [{ sitting, passed, before }, setPlace] = useState({ sitting: 0, passed: 0, before: 0 });
+  return (
+    <Loaded key={sitting} query={useAgenda(passed, sitting)}>
+      {({ rows, total }) => {
+        const goOn = (left: number) =>
+          setPlace({ sitting: sitting + 1, passed: passed + left, before: before + rows.length });
+        const toCome = Math.max(total - passed - rows.length, 0);
+        return <Sitting opened={rows} before={before} toCome={toCome} goOn={goOn} />;
+      }}
+    </Loaded>
+  );
+}
+
+interface SittingProps {
+  opened: Dispute[];
+  /** How many were shown before these, and how many wait after them. */
+  before: number;
+  toCome: number;
+  goOn: (left: number) => void;
 }
 
 /** Keeps the order that it opened with, so that nothing moves under the adjudicator's keys. */
-function Sitting({ disputes }: { disputes: Dispute[] }) {
+function Sitting({ opened, before, toCome, goOn }: SittingProps) {
   const [track, masks] = [useTrack(), useMasks()];
-  const [opened] = useState(() => disputes.filter(({ settled }) => !settled));
+  const video_id = [...new Set(opened.map(({ clip }) => clip.video_id))];
+  const limit = opened.length ? undefined : 1;
+  const today = useDisputes({ state: "all", video_id, limit });
+  const disputes = today.data?.rows ?? [];
   const [place, setPlace] = useState(0);
   const adjudicate = useAdjudicate();
   const shown = disputes.filter(({ clip }) => !withdrawalOf(masks, clip));
   const current = opened.map(({ clip }) => shown.find((each) => each.clip.id === clip.id));
   const [asked, dispute, last] = [opened[place], current[place], current[place - 1]];
   const next = current.slice(place + 1, place + 3).filter((each) => each !== undefined);
+  const left = current.filter((each) => each && !each.settled).length;
   const secondsSpent = useStopwatch(place);
 
   function decide(phaseId: number | null) {
@@ -68,6 +91,7 @@ function Sitting({ disputes }: { disputes: Dispute[] }) {
   const skip = asked && !adjudicate.isPending ? () => setPlace(place + 1) : undefined;
   useKeys({ z: back, arrowdown: skip });
 
+  if (!today.data) return <Loaded query={today}>{() => null}</Loaded>;
   return (
     <div className={classes.desk}>
       {dispute ? (
@@ -79,7 +103,7 @@ function Sitting({ disputes }: { disputes: Dispute[] }) {
           </EmptyState>
         </Center>
       ) : (
-        <Adjourned left={shown.filter(({ settled }) => !settled).length} />
+        <Adjourned goOn={toCome > 0 ? () => goOn(left) : undefined} />
       )}
       <Group gap={4} mih={28} wrap="nowrap">
         <KeyButton shortcut="Z" onClick={back} disabled={!back}>
@@ -96,7 +120,7 @@ function Sitting({ disputes }: { disputes: Dispute[] }) {
               `Last settled as ${phaseName(track, last.decision.phase_id)}`}
         </Text>
         <Text size="sm" c="dimmed">
-          {asked && `Dispute ${place + 1} of ${opened.length}`}
+          {asked && `Dispute ${before + place + 1} of ${before + opened.length + toCome}`}
         </Text>
         {asked && <LabelGuide videoId={asked.clip.video_id} />}
         <KeyHelp list={{ ...clipKeys(track), ...OWN_KEYS }} />
@@ -141,18 +165,31 @@ function Case({ dispute, next, onDecide }: CaseProps) {
   );
 }
 
-function Adjourned({ left }: { left: number }) {
-  const leave = (
-    <Button component={Link} to={`..${useLocation().search}`} relative="path" variant="default">
+function Adjourned({ goOn }: { goOn?: () => void }) {
+  const { search } = useLocation();
+  const action = goOn ? (
+    <Button autoFocus onClick={goOn}>
+      Go on
+    </Button>
+  ) : (
+    <Button component={Link} to={`..${search}`} relative="path" variant="default">
       Back to agreement
     </Button>
   );
   return (
     <Center flex={1}>
-      <EmptyState
-        title={left > 0 ? `${plural(left, "dispute")} left for later` : "All settled"}
-        action={leave}
-      />
+      <Loaded query={useDisputeCounts()}>
+        {({ open }) => (
+          <EmptyState
+            title={
+              open > 0
+                ? `${plural(open, "dispute")} ${goOn ? "still open" : "left for later"}`
+                : "All settled"
+            }
+            action={action}
+          />
+        )}
+      </Loaded>
     </Center>
   );
 }

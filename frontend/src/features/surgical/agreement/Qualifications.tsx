@@ -11,10 +11,13 @@ import { Figure, inSeconds, Timelines } from "./Timelines";
 
 const COLUMNS = ["Name", "Handed in", "Frames compared", "Cohen’s kappa", "Boundaries apart"];
 
+/** Nothing, unless someone has been given one. */
 export function Qualifications() {
+  const query = useQualifications();
+  if (!query.error && !query.data?.length) return null;
   return (
     <Section title="Qualifications" description="New raters, scored against locked references.">
-      <Loaded query={useQualifications()}>
+      <Loaded query={query}>
         {(all) => (
           <Table>
             <TableHead columns={COLUMNS} hasActions />

@@ -1,15 +1,18 @@
 import { Anchor, Button, Table, Text } from "@mantine/core";
 import { Link, useLocation } from "react-router";
 import { editorPath } from "@/features/surgical/paths";
+import { useTrack } from "@/features/surgical/track";
 import { TrackScope } from "@/features/surgical/TrackSwitch";
 import { EmptyState } from "@/shared/ui/EmptyState";
 import { clock, moment, plural } from "@/shared/format";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Page } from "@/shared/ui/Page";
 import { phaseName } from "@/features/surgical/phases";
+import { Pager } from "@/shared/paging/Pager";
+import { usePage } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
 import { TableHead } from "@/shared/ui/TableHead";
-import { type Dispute, useDisputes, useReopen } from "./api";
+import { type Dispute, useDisputeCounts, useDisputes, useReopen } from "./api";
 import { Opinions } from "./Opinions";
 
 export function SettledPage() {
@@ -22,8 +25,9 @@ export function SettledPage() {
 
 function Settled() {
   const { search } = useLocation();
-  const disputes = useDisputes();
-  const open = disputes.data?.filter(({ settled }) => !settled).length ?? 0;
+  const page = usePage(useTrack().id);
+  const disputes = useDisputes({ state: "settled", last_decided_first: true, ...page.query });
+  const open = useDisputeCounts().data?.open ?? 0;
   const settle = open > 0 && (
     <Button component={Link} to={`../disputes${search}`} relative="path">
       Settle {plural(open, "dispute")}
@@ -36,24 +40,26 @@ function Settled() {
       actions={settle}
     >
       <Loaded query={disputes}>
-        {(all) => <Decisions disputes={all.filter(({ settled }) => settled)} />}
+        {({ rows, total }) => (
+          <>
+            <Decisions disputes={rows} />
+            <Pager page={page} total={total} of="settled disputes" />
+          </>
+        )}
       </Loaded>
     </Page>
   );
 }
 
-const decidedAt = ({ decision }: Dispute) => Date.parse(decision?.created_at ?? "");
-
 function Decisions({ disputes }: { disputes: Dispute[] }) {
   const project = useProject();
   const reopen = useReopen();
   if (disputes.length === 0) return <EmptyState title="No settled disputes" />;
-  const latestFirst = disputes.toSorted((a, b) => decidedAt(b) - decidedAt(a));
   return (
     <Table style={{ overflowWrap: "anywhere" }}>
       <TableHead columns={["Frame", "Answers", "Decision"]} hasActions />
       <Table.Tbody>
-        {latestFirst.map((dispute) => {
+        {disputes.map((dispute) => {
           const { clip, opinions, decision } = dispute;
           return (
             <Table.Tr key={clip.id}>

@@ -1,8 +1,10 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import type { operations } from "@/api/schema.gen";
 import { useTrack } from "@/features/surgical/track";
 import { ANY_CHANGE } from "@/shared/news/refetching";
+import { PAGE_SIZE, unwrapPage } from "@/shared/paging/usePage";
 import { inProject, projectQuery, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/ui/Refusal";
 
@@ -33,19 +35,51 @@ export function useQualifications() {
   });
 }
 
-/** Open and settled, oldest first. */
-export function useDisputes() {
+type Asked = NonNullable<operations["list_disputes"]["parameters"]["query"]>;
+
+/** A list from an earlier visit would offer what has been settled since. */
+const OF_DISPUTES = { meta: { news: ANY_CHANGE }, gcTime: 0 };
+
+function useDisputeRequests() {
   const { queryKey, params } = useAboutTrack("disputes");
+  const ask = (asked: Asked) =>
+    unwrapPage(
+      api.GET("/api/v1/projects/{project_id}/disputes", {
+        params: { ...params, query: { ...params.query, ...asked } },
+      }),
+    );
+  return { queryKey, ask };
+}
+
+/** By default the open ones, oldest first. */
+export function useDisputes(asked: Asked) {
+  const { queryKey, ask } = useDisputeRequests();
   return useQuery({
-    queryKey,
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/v1/projects/{project_id}/disputes", {
-          params: { ...params, query: { ...params.query, state: "all" } },
-        }),
-      ),
-    meta: { news: ANY_CHANGE },
-    // A list from an earlier visit would offer what has been settled since.
+    ...OF_DISPUTES,
+    queryKey: [...queryKey, asked],
+    queryFn: () => ask(asked),
+    placeholderData: (last, query) =>
+      query?.queryKey.at(-2) === queryKey.at(-1) ? last : undefined, // Of the same track only.
+  });
+}
+
+export function useDisputeCounts() {
+  const { queryKey, ask } = useDisputeRequests();
+  const count = async (state: Asked["state"]) => (await ask({ state, limit: 1 })).total;
+  return useQuery({
+    ...OF_DISPUTES,
+    queryKey: [...queryKey, "counts"],
+    queryFn: async () => ({ open: await count("open"), settled: await count("settled") }),
+  });
+}
+
+/** The open ones that a sitting starts with. They are asked for once. */
+export function useAgenda(offset: number, sitting: number) {
+  const [{ queryKey }, { ask }] = [useAboutTrack("agenda"), useDisputeRequests()];
+  return useQuery({
+    queryKey: ["agenda", ...queryKey, sitting],
+    queryFn: () => ask({ state: "open", limit: PAGE_SIZE, offset }),
+    staleTime: "static",
     gcTime: 0,
   });
 }

@@ -11,26 +11,19 @@ import { useProject } from "@/shared/project";
 import type { Course } from "./api";
 import classes from "./insights.module.css";
 import { occurrence } from "./measures";
-import { Chart, Paged, PlaceLink } from "./parts";
+import { Chart, CourseList, PlaceLink } from "./parts";
 
 /** The share of the row that has room for a name. */
 const ROOM_FOR_NAME = 0.04;
-const BY_NAME = new Intl.Collator(undefined, { numeric: true });
 
-export function Courses({ operations }: { operations: Course[] }) {
+export function Courses() {
   const { phases } = useTrack();
   const [order, setOrder] = useState("name");
   const phaseId = Number(order) || undefined;
-  const rows = operations
-    .map((course) => ({
-      course,
-      ...(phaseId ? occurrence(course, phaseId) : { seconds: course.duration_s, start_s: 0 }),
-    }))
-    .toSorted((one, other) =>
-      order === "name"
-        ? BY_NAME.compare(one.course.name, other.course.name)
-        : other.seconds - one.seconds,
-    );
+  const measured = (course: Course) => ({
+    course,
+    ...(phaseId ? occurrence(course, phaseId) : { seconds: course.duration_s, start_s: 0 }),
+  });
   const orders = [
     { value: "name", label: "By name" },
     { value: "length", label: "Longest operation first" },
@@ -50,12 +43,17 @@ export function Courses({ operations }: { operations: Course[] }) {
         value={order}
         onChange={({ currentTarget }) => setOrder(currentTarget.value)}
       />
-      <Paged key={order} items={rows}>
+      <CourseList
+        of="operations"
+        shown="labelled"
+        order={order === "name" ? "name" : "length"}
+        phase_id={phaseId}
+      >
         {(shown) => {
-          const scale = Math.max(...shown.map(({ course }) => course.duration_s));
+          const scale = Math.max(...shown.map((course) => course.duration_s));
           return (
             <div className={classes.courses}>
-              {shown.map(({ course, seconds, start_s }) => (
+              {shown.map(measured).map(({ course, seconds, start_s }) => (
                 <div key={course.video_id} role="group" aria-label={course.name}>
                   <PlaceLink
                     videoId={course.video_id}
@@ -79,7 +77,7 @@ export function Courses({ operations }: { operations: Course[] }) {
             </div>
           );
         }}
-      </Paged>
+      </CourseList>
     </Chart>
   );
 }

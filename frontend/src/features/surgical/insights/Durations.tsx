@@ -11,17 +11,16 @@ import type { Insights } from "./api";
 import classes from "./insights.module.css";
 import { Chart, Phase, PlaceLink } from "./parts";
 
-export function Durations({ insights: { durations, operations } }: { insights: Insights }) {
+export function Durations({
+  insights: { durations, counts, video_names },
+}: {
+  insights: Insights;
+}) {
   const noun = capitalised(labelNoun(useTrack()));
-  const whole = operations.filter(({ is_whole }) => is_whole);
   const scale = Math.max(...durations.map(({ longest }) => longest.seconds));
   const extreme = ({ video_id, start_s, seconds }: Schemas["Occurrence"]) => (
     <Table.Td>
-      <PlaceLink
-        videoId={video_id}
-        seconds={start_s}
-        title={whole.find((each) => each.video_id === video_id)?.name}
-      >
+      <PlaceLink videoId={video_id} seconds={start_s} title={video_names[video_id]}>
         {clock(seconds)}
       </PlaceLink>
     </Table.Td>
@@ -31,7 +30,7 @@ export function Durations({ insights: { durations, operations } }: { insights: I
     <Chart
       name="durations"
       title={`${noun} durations`}
-      description={`Over ${plural(whole.length, "wholly labelled operation")}. A box holds the middle half of them.`}
+      description={`Over ${plural(counts.whole, "wholly labelled operation")}. A box holds the middle half of them.`}
     >
       <Table.ScrollContainer minWidth={720} type="native">
         <Table className={classes.figures} verticalSpacing={5}>

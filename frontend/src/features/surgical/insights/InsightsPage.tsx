@@ -31,13 +31,16 @@ export function InsightsPage() {
 }
 
 function OfTrack() {
-  return <Loaded query={useInsights()}>{(insights) => <Charts insights={insights} />}</Loaded>;
+  return (
+    <Loaded key={useTrack().id} query={useInsights()}>
+      {(insights) => <Charts insights={insights} />}
+    </Loaded>
+  );
 }
 
 function Charts({ insights }: { insights: Insights }) {
-  const { operations, withheld, durations, use, work } = insights;
+  const { counts, withheld, durations, use, work } = insights;
   const track = useTrack();
-  const labelled = operations.filter(({ runs }) => runs.length > 0);
   return (
     <>
       {withheld > 0 && (
@@ -45,11 +48,11 @@ function Charts({ insights }: { insights: Insights }) {
           This leaves out {plural(withheld, "operation")} that you are rating.
         </Alert>
       )}
-      {labelled.length ? (
+      {counts.whole + counts.partly > 0 ? (
         <>
-          <Progress operations={operations} />
+          <Progress counts={counts} />
           {durations.length > 0 && <Durations insights={insights} />}
-          <Courses operations={labelled} />
+          <Courses />
           {durations.length > 0 && <Order insights={insights} />}
           {use.map((each) => (
             <Use key={each.track_id} use={each} />

@@ -10,7 +10,7 @@ import { TableHead } from "@/shared/ui/TableHead";
 
 import type { Course, Insights } from "./api";
 import classes from "./insights.module.css";
-import { Chart, Paged, Phase, PlaceLink } from "./parts";
+import { Chart, CourseList, Phase, PlaceLink } from "./parts";
 
 const FIRST_SHOWN = 4;
 const DEPARTURES = {
@@ -20,17 +20,13 @@ const DEPARTURES = {
   repeated: "Returns to",
 };
 
-export function Order({ insights: { usual_order, operations } }: { insights: Insights }) {
+export function Order({ insights: { usual_order, counts } }: { insights: Insights }) {
   const noun = labelNoun(useTrack());
-  const whole = operations.filter(({ is_whole }) => is_whole);
-  const departing = whole
-    .filter(({ departures }) => departures.length > 0)
-    .toSorted((one, other) => other.departures.length - one.departures.length);
   return (
     <Chart
       name="order"
       title="The usual order"
-      description={`The ${noun}s that most operations have, as most order them. Followed exactly by ${whole.length - departing.length} of ${plural(whole.length, "wholly labelled operation")}.`}
+      description={`The ${noun}s that most operations have, as most order them. Followed exactly by ${counts.whole - counts.departing} of ${plural(counts.whole, "wholly labelled operation")}.`}
     >
       <ol className={classes.order}>
         {usual_order.map((id) => (
@@ -40,8 +36,8 @@ export function Order({ insights: { usual_order, operations } }: { insights: Ins
         ))}
       </ol>
       {usual_order.length === 0 && <Text size="sm">No {noun} is in most operations.</Text>}
-      {departing.length > 0 && (
-        <Paged items={departing}>
+      {counts.departing > 0 && (
+        <CourseList of="operations that depart" shown="departing" order="departures">
           {(shown) => (
             <Table verticalSpacing={5}>
               <TableHead columns={[{ children: "Operation", w: 180 }, "Departs from it"]} />
@@ -52,7 +48,7 @@ export function Order({ insights: { usual_order, operations } }: { insights: Ins
               </Table.Tbody>
             </Table>
           )}
-        </Paged>
+        </CourseList>
       )}
     </Chart>
   );

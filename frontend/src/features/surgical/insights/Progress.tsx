@@ -5,35 +5,32 @@ import { moment, percent, plural } from "@/shared/format";
 import { Name } from "@/shared/ui/Name";
 import { TableHead } from "@/shared/ui/TableHead";
 
-import type { Course, Insights } from "./api";
+import type { Insights } from "./api";
 import classes from "./insights.module.css";
 import { firstGap } from "./measures";
-import { Chart, Paged, PlaceLink } from "./parts";
+import { Chart, CourseList, PlaceLink } from "./parts";
 
-export function Progress({ operations }: { operations: Course[] }) {
-  const whole = operations.filter(({ is_whole }) => is_whole);
-  const partly = operations.filter(({ is_whole, runs }) => !is_whole && runs.length > 0);
-  const untouched = operations.length - whole.length - partly.length;
-  const share = ({ length }: Course[]) => (100 * length) / operations.length;
+export function Progress({ counts: { all, whole, partly } }: Pick<Insights, "counts">) {
+  const share = (count: number) => (100 * count) / all;
   return (
     <Chart
       name="progress"
       title="Progress"
-      description={`Of ${plural(operations.length, "operation")}: ${whole.length} wholly labelled, ${partly.length} partly, ${untouched} not yet.`}
+      description={`Of ${plural(all, "operation")}: ${whole} wholly labelled, ${partly} partly, ${all - whole - partly} not yet.`}
     >
       <Bar.Root size="lg">
         <Bar.Section value={share(whole)} color="teal.7" aria-label="Wholly labelled" />
         <Bar.Section value={share(partly)} color="yellow.7" aria-label="Partly labelled" />
       </Bar.Root>
-      {partly.length > 0 && <Partly operations={partly} />}
+      {partly > 0 && <Partly />}
     </Chart>
   );
 }
 
-function Partly({ operations }: { operations: Course[] }) {
+function Partly() {
   const noun = labelNoun(useTrack());
   return (
-    <Paged items={operations}>
+    <CourseList of="partly labelled operations" shown="partly">
       {(shown) => (
         <Group fz="sm" gap="4px 16px">
           <Text inherit c="dimmed">
@@ -46,17 +43,16 @@ function Partly({ operations }: { operations: Course[] }) {
           ))}
         </Group>
       )}
-    </Paged>
+    </CourseList>
   );
 }
 
 const minutesOf = (minutes: number) => (minutes > 0 && minutes < 0.5 ? "<1" : Math.round(minutes));
 
-export function People({ insights: { work, operations } }: { insights: Insights }) {
+export function People({ insights: { work, video_names } }: { insights: Insights }) {
   const most = Math.max(1, ...work.map(({ minutes }) => minutes));
   const hasRatings = work.some(({ ratings_given }) => ratings_given > 0);
   const ratingColumns = hasRatings ? ["As a rater", "Ratings handed in"] : [];
-  const nameOf = (id: number) => operations.find(({ video_id }) => video_id === id)?.name;
   return (
     <Chart
       name="people"
@@ -112,7 +108,7 @@ export function People({ insights: { work, operations } }: { insights: Insights 
                         display="block"
                         maw={220}
                       >
-                        {nameOf(each.last_video_id)}
+                        {video_names[each.last_video_id]}
                       </PlaceLink>
                       <Text size="xs" c="dimmed">
                         {moment(each.last_worked_at)}

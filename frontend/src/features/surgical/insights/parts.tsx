@@ -1,15 +1,18 @@
-import { Anchor, type AnchorProps, Pagination } from "@mantine/core";
-import { type ReactNode, useState } from "react";
+import { Anchor, type AnchorProps } from "@mantine/core";
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import { editorPath } from "@/features/surgical/paths";
 import { phaseOf } from "@/features/surgical/phases";
 import { PhaseName } from "@/features/surgical/rounds/PhaseName";
 import { useTrack } from "@/features/surgical/track";
+import { Pager } from "@/shared/paging/Pager";
+import { usePage } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
+import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Page";
 
-import { type ChartName, useChartUrl } from "./api";
+import { type ChartName, type Course, type Listed, useChartUrl, useCourses } from "./api";
 import classes from "./insights.module.css";
 
 const PAGE = 15;
@@ -63,22 +66,23 @@ export function Phase({ id }: { id: number }) {
   return phase && <PhaseName phase={phase} />;
 }
 
-/** A long list, a page at a time. */
-export function Paged<Item>(props: { items: Item[]; children: (shown: Item[]) => ReactNode }) {
-  const [chosen, choose] = useState(1);
-  const total = Math.ceil(props.items.length / PAGE);
-  const page = Math.min(chosen, total);
+interface ListProps extends Listed {
+  /** What they are, in the plural. */
+  of: string;
+  children: (shown: Course[]) => ReactNode;
+}
+
+/** Operations, a page at a time. */
+export function CourseList({ of, children, ...listed }: ListProps) {
+  const page = usePage(listed, PAGE);
   return (
-    <>
-      {props.children(props.items.slice((page - 1) * PAGE, page * PAGE))}
-      <Pagination
-        size="sm"
-        withControls={false}
-        hideWithOnePage
-        total={total}
-        value={page}
-        onChange={choose}
-      />
-    </>
+    <Loaded query={useCourses({ ...listed, ...page.query })}>
+      {({ rows, total }) => (
+        <>
+          {children(rows.operations)}
+          <Pager page={page} total={total} of={of} />
+        </>
+      )}
+    </Loaded>
   );
 }

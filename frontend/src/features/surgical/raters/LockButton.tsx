@@ -14,7 +14,7 @@ interface Props {
 
 /** Locks an operation's reference or, if it is locked, unlocks it. */
 export function LockButton({ video }: Pick<Props, "video">) {
-  const { lock } = ratingsOf(useRatings().data, video.id);
+  const { lock } = ratingsOf(useRatings([video.id]).data, video.id);
   const [label, Form] = lock ? ["Unlock", Unlock] : ["Lock", Lock];
   return (
     <DialogButton key={label} label={label} variant="default" size="compact-sm">

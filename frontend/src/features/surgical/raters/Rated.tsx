@@ -14,7 +14,7 @@ interface Props {
 
 /** Its children start afresh whenever another timeline of the operation becomes this person's. */
 export function Rated({ video, children }: Props) {
-  const query = useRatings();
+  const query = useRatings([video.id]);
   const { ratings, lock } = ratingsOf(query.data, video.id);
   const ratingId = openRating(ratings, useUser().id)?.id ?? 0;
   const isLocked = !ratingId && !!lock;

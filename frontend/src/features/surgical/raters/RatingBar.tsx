@@ -21,7 +21,7 @@ interface Props {
 
 /** Says whose labels the editor shows, where that is not simply the project's. */
 export function RatingBar({ video, obstacle }: Props) {
-  const { ratings, lock } = ratingsOf(useRatings().data, video.id);
+  const { ratings, lock } = ratingsOf(useRatings([video.id]).data, video.id);
   const [user, isAdjudicator] = [useUser(), useIsAdjudicator()];
   const own = openRating(ratings, user.id);
   if (own) {

@@ -4,22 +4,23 @@ import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { useTrack } from "@/features/surgical/track";
 import { moment } from "@/shared/format";
+import { useProject } from "@/shared/project";
 import { useIsAdmin } from "@/shared/session";
 import { DialogActions, DialogButton } from "@/shared/ui/DialogButton";
 import { Name } from "@/shared/ui/Name";
 import { Refusal } from "@/shared/ui/Refusal";
 import { TableHead } from "@/shared/ui/TableHead";
-import { useVideos } from "@/shared/videos/api";
 
 import { type Rating, ratingsOf, useReopenRating, useTakeBack } from "./api";
 import { comparisonPath } from "./paths";
 
 /** The operations that have raters or a lock. */
 export function RatingsTable({ all }: { all: Schemas["Ratings"] }) {
-  const track = useTrack();
-  const rows = (useVideos().data ?? [])
-    .map((video) => ({ video, ...ratingsOf(all, video.id) }))
-    .filter(({ ratings, lock }) => ratings.length > 0 || lock);
+  const [project, track] = [useProject(), useTrack()];
+  const names = new Map([...all.ratings, ...all.locks].map((x) => [x.video_id, x.video_name]));
+  const rows = [...names]
+    .toSorted(([one], [other]) => one - other)
+    .map(([id, name]) => ({ video: { id, name }, ...ratingsOf(all, id) }));
   return (
     <Table>
       <TableHead columns={["Operation", "Raters"]} hasActions />
@@ -41,7 +42,7 @@ export function RatingsTable({ all }: { all: Schemas["Ratings"] }) {
                 {lock && <Badge flex="none">Locked</Badge>}
                 <Button
                   component={Link}
-                  to={comparisonPath(video.project_id, video.id, track.id)}
+                  to={comparisonPath(project.id, video.id, track.id)}
                   variant="default"
                   size="compact-sm"
                   flex="none"

@@ -1,6 +1,8 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
+import type { operations } from "@/api/schema.gen";
+import { unwrapPage } from "@/shared/paging/usePage";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { useUser } from "@/shared/session";
 import { ofVideo } from "@/shared/videos/api";
@@ -9,16 +11,25 @@ export type Rating = Schemas["Rating"];
 
 const ofRating = ({ id }: Rating) => ({ path: { rating_id: id } });
 
-/** One's own, or an adjudicator's view of all; and the locks. */
-export function useRatings() {
+type Asked = NonNullable<operations["list_ratings"]["parameters"]["query"]>;
+
+function useRatingsQuery(query: Asked) {
   const { id } = useProject();
-  return useQuery({
-    queryKey: ["projects", id, "ratings"],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/projects/{project_id}/ratings", { params: inProject(id) })),
+  const params = { ...inProject(id), query };
+  return queryOptions({
+    queryKey: ["projects", id, "ratings", query],
+    queryFn: () => unwrapPage(api.GET("/api/v1/projects/{project_id}/ratings", { params })),
     meta: { news: ["changed", "erased", "labelled"] },
   });
 }
+
+/** Of these operations: one's own, or an adjudicator's view of all; and the locks. */
+export const useRatings = (video_id?: number[]) =>
+  useQuery({ ...useRatingsQuery({ video_id }), select: ({ rows }) => rows });
+
+/** A page of the operations that have raters or a lock. */
+export const useRatedOperations = (query: Asked) =>
+  useQuery({ ...useRatingsQuery(query), placeholderData: keepPreviousData });
 
 export function useIsAdjudicator() {
   const [{ adjudicators }, user] = [useProject(), useUser()];

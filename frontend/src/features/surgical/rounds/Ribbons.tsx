@@ -8,6 +8,8 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Page";
 import { phaseColor, phaseOf } from "@/features/surgical/phases";
 import { useTrack } from "@/features/surgical/track";
+import { Pager } from "@/shared/paging/Pager";
+import { usePage } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
 import { type FrameRange, spanAt } from "@/shared/spans";
 
@@ -27,21 +29,25 @@ const OF_AN_IMPORT: Lane[] = [LABELLED, ["whole_video", "Predicted"]];
 /** The share of an operation that has room for a phase's key. */
 const ROOM_FOR_KEY = 0.015;
 
+const SHOWN = 10;
+
 export function Ribbons({ model }: { model: Schemas["Model"] }) {
+  const page = usePage(model.id, SHOWN);
   const lanes = model.encoder ? OF_A_ROUND : OF_AN_IMPORT;
   return (
     <Section
       title="Along each operation"
       description="Today’s labels against this model’s predictions. A line runs under its mistakes."
     >
-      <Loaded query={useRibbons(model.id)}>
-        {(ribbons) =>
-          ribbons.length ? (
+      <Loaded query={useRibbons(model.id, page)}>
+        {({ rows: ribbons, total }) =>
+          total ? (
             <>
               <Legend ribbons={ribbons} />
               {ribbons.map((ribbon) => (
                 <Operation key={ribbon.video_id} ribbon={ribbon} lanes={lanes} />
               ))}
+              <Pager page={page} total={total} of="operations" />
             </>
           ) : (
             <Text size="sm">

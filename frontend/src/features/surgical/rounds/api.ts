@@ -1,15 +1,19 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/api/client";
 import { ANY_CHANGE } from "@/shared/news/refetching";
+import { type Page, unwrapPage } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
 
 /** Keyed under the project, as ribbons follow its labels and phases. */
-export function useRibbons(model_id: number) {
+export function useRibbons(model_id: number, { query }: Page) {
   return useQuery({
-    queryKey: ["projects", useProject().id, "ribbons", model_id],
+    queryKey: ["projects", useProject().id, "ribbons", model_id, query],
     queryFn: () =>
-      unwrap(api.GET("/api/v1/models/{model_id}/ribbons", { params: { path: { model_id } } })),
+      unwrapPage(
+        api.GET("/api/v1/models/{model_id}/ribbons", { params: { path: { model_id }, query } }),
+      ),
+    placeholderData: keepPreviousData,
     meta: { news: ["changed", "confirmed", "erased", "masked"] },
   });
 }

@@ -6,14 +6,14 @@ import { editorPath } from "@/features/surgical/paths";
 import { useTrack } from "@/features/surgical/track";
 import { plural } from "@/shared/format";
 import { Loaded } from "@/shared/ui/Loaded";
+import type { Paged } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
-import { useVideos } from "@/shared/videos/api";
 
 import { useOperationsToRecheck } from "./api";
 
 export function RecheckNotice() {
   const operations = useOperationsToRecheck().data;
-  if (!operations?.length) return null;
+  if (!operations?.total) return null;
   return (
     <Alert color="yellow" role="status" title="Labels that need another look">
       <RecheckList operations={operations} />
@@ -21,23 +21,24 @@ export function RecheckNotice() {
   );
 }
 
-function RecheckList({ operations }: { operations: Schemas["VideoLabelling"][] }) {
+function RecheckList({ operations }: { operations: Paged<Schemas["VideoLabelling"][]> }) {
   const [project, track] = [useProject(), useTrack()];
-  const videos = useVideos().data;
+  const more = operations.total - operations.rows.length;
   return (
     <List size="sm" style={{ overflowWrap: "anywhere" }}>
-      {operations.map(({ video_id, to_recheck }) => (
+      {operations.rows.map(({ video_id, video_name, to_recheck }) => (
         <List.Item key={video_id}>
           <Anchor
             component={Link}
             to={editorPath(project.id, video_id, { trackId: track.id })}
             inherit
           >
-            {videos?.find(({ id }) => id === video_id)?.name ?? "…"}
+            {video_name}
           </Anchor>
           : {plural(to_recheck, "label")}
         </List.Item>
       ))}
+      {more > 0 && <List.Item>and {plural(more, "more operation")}</List.Item>}
     </List>
   );
 }
@@ -59,7 +60,7 @@ function Outcome() {
   return (
     <Loaded query={useOperationsToRecheck()}>
       {(operations) =>
-        operations.length ? (
+        operations.total ? (
           <>
             <Text size="sm">
               These labels need another look in the editor. The list stays in Settings until they

@@ -3,15 +3,16 @@ import { useQuery } from "@tanstack/react-query";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { useTrack } from "@/features/surgical/track";
 import { ANY_CHANGE } from "@/shared/news/refetching";
+import { unwrapPage } from "@/shared/paging/usePage";
 import { inProject, useProject } from "@/shared/project";
 
+/** The first few. The others move up as these are dealt with. */
 export function useOperationsToRecheck() {
   const [{ id }, track] = [useProject(), useTrack()];
-  const params = { ...inProject(id), query: { track_id: track.id } };
+  const params = { ...inProject(id), query: { track_id: track.id, to_recheck: true, limit: 20 } };
   return useQuery({
     queryKey: ["projects", id, "rechecks", track.id],
-    queryFn: () => unwrap(api.GET("/api/v1/projects/{project_id}/labelling", { params })),
-    select: (all) => all.filter(({ to_recheck }) => to_recheck > 0),
+    queryFn: () => unwrapPage(api.GET("/api/v1/projects/{project_id}/labelling", { params })),
     meta: { news: ANY_CHANGE },
   });
 }

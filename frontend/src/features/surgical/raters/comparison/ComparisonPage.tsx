@@ -67,7 +67,7 @@ export function ComparisonPage() {
 }
 
 function Operation({ video }: Pick<Props, "video">) {
-  const { ratings, lock } = ratingsOf(useRatings().data, video.id);
+  const { ratings, lock } = ratingsOf(useRatings([video.id]).data, video.id);
   const [user, track] = [useUser(), useTrack()];
   const [times, compared] = [useFrameTimes(video.id), useComparison(video.id)];
   const awaited = ratings.filter((each) => !each.submitted_at && !each.is_qualification);
