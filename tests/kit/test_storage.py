@@ -10,6 +10,7 @@ import pytest
 from endoloop.admin.backup.files import list_files
 from endoloop.admin.backup.moving import move_files
 from endoloop.core.jobs import leases
+from endoloop.core.videos.uploads import list_uploads
 from endoloop.kit import keys
 from endoloop.kit.errors import EndoloopError, StorageUnavailableError
 from endoloop.kit.migrate import open_installation
@@ -210,7 +211,7 @@ def test_a_video_from_its_upload_to_its_erasure(
             patch.setattr(installation, "storage", worker)
             run_queued_jobs(installation)
 
-    video = admin.add_video(admin.new_project("surgical"), plain_video)
+    video = admin.add_video(project := admin.new_project("surgical"), plain_video)
     run_jobs()
     path, stills = f"/videos/{video['id']}", keys.media(video["id"], "stills.pack")
     assert admin.get(path)["state"] == "ready"
@@ -226,7 +227,7 @@ def test_a_video_from_its_upload_to_its_erasure(
     assert still in worker.path(stills).read_bytes()
     assert cached(server) == set()
 
-    blank = {"start_frame": 0, "end_frame": 20}
+    blank = {"start_frame": 0, "end_frame": 8}
     admin.put(f"{path}/mask", {"revision": 0, "regions": [], "blanks": [blank]})
     # An outage is no fault of the job's.
     with monkeypatch.context() as patch:
@@ -254,7 +255,13 @@ def test_a_video_from_its_upload_to_its_erasure(
     assert endoloop("restore", backup, "--data-dir", tmp_path / "restored").status == 0
     assert list_files(machine("restored", **elsewhere)) == list_files(server)
 
-    assert cached(worker)
-    admin.delete(path)
+    admin.import_phases(project, video, [(0, 60, 0), (60, 120, 3)])
+    admin.post(f"/projects/{project['id']}/rounds", {})
+    run_jobs()
+    assert worker.path(keys.weights(1)).exists()
+    admin.upload(plain_video)
+    admin.delete(f"{path}?delete_models=true")
     worker.tidy_copies()
-    assert not any(key.startswith("videos") for key in {*list_files(server), *cached(worker)})
+    left = {*list_files(server), *cached(worker)}
+    assert not any(key.startswith(("videos", "models")) for key in left)
+    assert not list(list_uploads(server))

@@ -28,10 +28,9 @@ def finish_erasures(installation: Installation) -> None:
         unswept = [row.id for row in pending if row.swept_at is None]
         due = {row: _keys_of(db, row) for row in pending if row.id in {*settled, *unswept}}
     for row, strays in due.items():
-        for key in row.stray_keys:
-            installation.storage.local.delete(key)
-        for key in strays:
-            installation.storage.delete(key)
+        for key in [*row.stray_keys, *strays]:
+            is_shared = key.startswith(keys.SHARED_FOLDERS)
+            (installation.storage if is_shared else installation.storage.local).delete(key)
         delete_derived_files(installation.storage, row.video_id)  # Cuts off open players too.
         installation.storage.delete(keys.video(row.video_id))
         installation.storage.recall_copies()

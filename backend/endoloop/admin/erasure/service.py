@@ -1,5 +1,7 @@
 """The part of an erasure that is one commit. Files follow it, in `files`."""
 
+from functools import partial
+
 from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
@@ -56,14 +58,14 @@ def erase(db: Transaction, video: VideoRow, *, delete_models: bool) -> Erasure:
     erasure = describe(db, video)
     audit.note(db, detail=_in_words(erasure.models, are_deleted=delete_models))
     running = select(JobRow.id).filter_by(project_id=video.project_id, state="running")
+    copies = list(find_stray_copies(db.storage, video))
+    # A worker may finish the erasure first, and with a bucket it cannot see this machine's folder.
+    db.after_commit += [partial(db.storage.local.delete, key) for key in copies]
     pending = db.insert(
         PendingErasureRow(
             project_id=video.project_id,
             video_id=video.id,
-            stray_keys=[
-                leases.Lease.of(video.job).scratch_key,
-                *find_stray_copies(db.storage, video),
-            ],
+            stray_keys=[leases.Lease.of(video.job).scratch_key, *copies],
             running_job_ids=list(db.scalars(running)),
         )
     )
