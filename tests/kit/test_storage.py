@@ -212,6 +212,7 @@ def test_a_video_from_its_upload_to_its_erasure(
             run_queued_jobs(installation)
 
     video = admin.add_video(project := admin.new_project("surgical"), plain_video)
+    assert not list(list_uploads(server))
     run_jobs()
     path, stills = f"/videos/{video['id']}", keys.media(video["id"], "stills.pack")
     assert admin.get(path)["state"] == "ready"

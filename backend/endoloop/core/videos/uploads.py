@@ -111,8 +111,8 @@ def forget_upload(path: Path) -> None:
 
 def forget_uploads(storage: Storage, user: UserRow, upload_ids: list[str]) -> None:
     for upload_id in upload_ids:
-        storage.delete(keys.upload(user.id, upload_id))
-        storage.delete(keys.upload_description(user.id, upload_id))
+        storage.local.delete(keys.upload(user.id, upload_id))
+        storage.local.delete(keys.upload_description(user.id, upload_id))
 
 
 def delete_abandoned_uploads(storage: Storage) -> None:
