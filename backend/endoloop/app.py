@@ -12,6 +12,7 @@ from endoloop.admin.erasure import routes as erasure
 from endoloop.admin.monitoring import routes as monitoring
 from endoloop.admin.monitoring.requests import RequestMonitor
 from endoloop.admin.people import routes as people
+from endoloop.admin.sign_on import routes as sign_on
 from endoloop.capsule.finding_types import routes as finding_types
 from endoloop.capsule.letterhead import routes as letterhead
 from endoloop.capsule.opinions import routes as opinions
@@ -27,6 +28,7 @@ from endoloop.core.jobs import routes as jobs
 from endoloop.core.lookups import routes as lookups
 from endoloop.core.masking import routes as masking
 from endoloop.core.news import routes as news
+from endoloop.core.notices import routes as notices
 from endoloop.core.projects import routes as projects
 from endoloop.core.release import routes as release
 from endoloop.core.training.bundles import routes as bundles
@@ -89,7 +91,9 @@ def create_app(installation: Installation) -> FastAPI:
         editor,
         news,
         videos,
+        notices,
         accounts,
+        sign_on,
         people,
         projects,
         phases,

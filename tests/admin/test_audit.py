@@ -23,12 +23,15 @@ SHOW_NO_PATIENT = {
     "list_snapshots",
     *("list_templates", "get_letterhead"),
     "list_mappings",
+    *("get_sign_in_methods", "list_notices", "get_mailbox", "get_mail_status"),
 }
 STORE_NOTHING_LASTING = {
     "release_clips",
+    *("begin_sign_on", "mark_notices_read", "send_test_mail"),
     *("describe_uploads", "begin_upload", "get_upload", "continue_upload", "delete_upload"),
 }
 RECORD_FOR_THEMSELVES = {"apply_import", "undo_import", "sign_in", "sign_out", "accept_invitation"}
+RECORD_FOR_THEMSELVES.add("finish_sign_on")
 POST_ONLY_TO_VIEW = {
     "preview_predictions",
     "index_frames",
@@ -308,5 +311,5 @@ def test_commands_are_recorded(
     ]
     assert endoloop("invite", surgeon.user["username"]).status == 0
     assert sentences(user_id=surgeon.user["id"], action="invite") == [
-        f"The command line (root) made a password link for {surgeon.user['name']}."
+        f"The command line (root) made a one-time link for {surgeon.user['name']}."
     ]

@@ -15,11 +15,13 @@ EVERYONE = (*ACCOUNTS, "nobody")
 WHO_MAY_CALL = {
     EVERYONE: """
         get_health openapi sign_in sign_out get_invitation accept_invitation
+        get_sign_in_methods begin_sign_on finish_sign_on
     """,
     ACCOUNTS: """
         get_signed_in_user change_password list_tokens create_token
         list_projects get_cholec80_phases count_workers_online
         list_track_presets
+        permit_linking list_notices mark_notices_read get_mailbox change_mailbox
     """,
     MEMBERS: """
         list_examples list_threads start_thread reply_to_thread resolve_thread
@@ -83,6 +85,7 @@ WHO_MAY_CALL = {
     ("admin",): """
         delete_snapshot download_pseudonyms measure_model
         assign_raters take_back_rating reopen_rating list_qualifications
+        get_mail_status send_test_mail
         list_users create_user change_user invite_user
         add_track change_track extend_track
         set_letterhead
@@ -95,6 +98,7 @@ WHO_MAY_CALL = {
     """,
 }
 NOT_WITH_A_TOKEN = {
+    *("permit_linking", "change_mailbox"),
     *("change_password", "list_tokens", "create_token", "revoke_token"),
     *("create_user", "change_user", "invite_user", "sign_report"),
 }
@@ -102,6 +106,9 @@ NOT_WITH_A_TOKEN = {
 UNSUCCESSFUL = {"retry_video": 409, "amend_report": 409, "download_encoder": 404}
 UNSUCCESSFUL["get_heat_map"] = 409  # No model has read the study.
 UNSUCCESSFUL["measure_model"] = 409  # No video is set aside for testing.
+# Neither single sign-on nor mail is set up.
+UNSUCCESSFUL |= dict.fromkeys(("begin_sign_on", "finish_sign_on", "permit_linking"), 409)
+UNSUCCESSFUL["send_test_mail"] = 409
 
 RULES = [(name, allowed) for allowed, names in WHO_MAY_CALL.items() for name in names.split()]
 

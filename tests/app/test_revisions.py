@@ -8,6 +8,7 @@ NOT_CURRENT = 999
 NAME_NO_REVISION = {
     "it changes only what is the caller's own": """
         lease_clips release_clips answer_clip undo_answer sign_in sign_out change_password
+        begin_sign_on finish_sign_on permit_linking mark_notices_read change_mailbox send_test_mail
         accept_invitation create_token revoke_token begin_upload continue_upload delete_upload
     """,
     "it adds something, and overwrites nothing": """

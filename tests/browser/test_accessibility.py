@@ -237,6 +237,7 @@ def tour_the_rest(tour, admin):
     tour.visit("/account", "API tokens")
     tour.visit("/status", "Queues")
     tour.visit("/audit", "Export as CSV")
+    tour.visit("/sign-on", "No sign-in is under way")
     tour.visit("/nowhere", "There is no such page")
     invited = admin.post(
         "/users", {"username": f"toured-{uuid4().hex[:6]}", "name": "Toured", "role": "surgeon"}

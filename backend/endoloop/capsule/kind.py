@@ -3,6 +3,7 @@ from endoloop.capsule.datasets import freeze_tracks
 from endoloop.capsule.exchange import exports, imports
 from endoloop.capsule.finding_types.service import set_up
 from endoloop.capsule.rounds import service as rounds
+from endoloop.capsule.topics import TOPICS
 from endoloop.core.kinds import Kind
 
 KIND = Kind(
@@ -20,4 +21,5 @@ KIND = Kind(
     imports=imports,
     exports=exports,
     freeze_tracks=freeze_tracks,
+    topics=TOPICS,
 )

@@ -4,7 +4,7 @@ from endoloop.cli.options import DataDir, load_settings
 
 
 def invite(username: str, data_dir: DataDir = None) -> None:
-    """Print a one-time link that sets an account's password, for an admin who is locked out."""
+    """Print a one-time link that sets how an account signs in, for an admin who is locked out."""
     from sqlalchemy import select
 
     from endoloop.core.accounts import service

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from endoloop.core.exchange.plan import Plan
     from endoloop.core.exchange.schemas import Source, Target
     from endoloop.core.exchange.tables import ImportPartRow, ImportRow
+    from endoloop.core.notices.topics import Topic
     from endoloop.core.projects.schemas import NewProject
     from endoloop.core.training.models.tables import ModelRow
     from endoloop.core.videos.tables import VideoRow
@@ -161,6 +162,8 @@ class Kind:
     imports: Imports
     exports: Exports
     freeze_tracks: FreezeTracks
+    topics: Mapping[str, "Topic"]
+    """Of its notices. Core sends "assigned"."""
     tracks: AddedTracks | None = None
     """None if its projects have none."""
 

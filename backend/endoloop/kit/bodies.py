@@ -13,6 +13,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from endoloop.kit.errors import EndoloopError
 
+PRINTABLE_ASCII = r"^[ -~]+$"
+
 _JSON_LIMITS = {20_000: "20 kB", 200_000: "200 kB", 2_000_000: "2 MB", 20_000_000: "20 MB"}
 _FILES_LIMIT = 200_000_000
 _LIMITS = _JSON_LIMITS | {_FILES_LIMIT: "200 MB"}
@@ -103,6 +105,8 @@ def _largest(schema: dict[str, Any], definitions: dict[str, Any]) -> float:
             return sum(sizes(fields.values()))
         case {"items": item, "maxItems": count}:
             return float(count * max(sizes([item])))
+        case {"maxLength": length, "pattern": pattern} if pattern == PRINTABLE_ASCII:
+            return float(length * len(r"\/"))
         case {"maxLength": length}:
             return float(length * _ESCAPED_CHARACTER_BYTES)
         case {"enum": _} | {"const": _} | {"format": _}:

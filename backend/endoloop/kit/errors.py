@@ -54,6 +54,12 @@ class StorageUnavailableError(EndoloopError):
     status = 503
 
 
+class ProviderError(EndoloopError):
+    """The sign-on provider is down, or does not accept Endoloop's settings."""
+
+    status = 503
+
+
 class ThrottledError(EndoloopError):
     status = 429
 

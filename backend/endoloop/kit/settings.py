@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, SecretStr
+from pydantic import (
+    AfterValidator,
+    Field,
+    FilePath,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationInfo,
+)
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -42,8 +50,28 @@ def _like(pattern: str, example: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _needing(*others: str) -> AfterValidator:
+    """The others must be declared earlier."""
+
+    def check(value: str, info: ValidationInfo) -> str:
+        if missing := [f"ENDOLOOP_{each.upper()}" for each in others if not info.data.get(each)]:
+            raise PydanticCustomError("needs", "Also set {names}", {"names": " and ".join(missing)})
+        return value
+
+    return AfterValidator(check)
+
+
 _BucketUrl = Annotated[str, _like(r"s3://[a-z0-9.-]+(/\w[\w.-]*)*/?", "s3://bucket/folder")]
 _Endpoint = Annotated[str, _like(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?/?", "https://host:port")]
+_PublicUrl = Annotated[
+    str,
+    _like(r"https?://[^\s/?#@]+/?", "https://host, with no path"),
+    AfterValidator(lambda url: url.rstrip("/")),
+]
+_Issuer = Annotated[
+    str, _like(r"https://\S+|http://(localhost|127\.0\.0\.1)(:\d+)?(/\S*)?", "https://host/…")
+]
+_Sender = Annotated[str, _like(r".+@.+", "Endoloop <endoloop@host>")]
 
 
 class Settings(BaseSettings):
@@ -71,6 +99,31 @@ class Settings(BaseSettings):
     reserve_bytes: int = 2**30
     log_format: Literal["json", "text"] | None = None
     log_level: Literal["debug", "info", "warning", "error"] | None = None
+
+    public_url: _PublicUrl | None = None
+    ca_file: FilePath | None = None
+    """Trusted beside the system's authorities."""
+
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_issuer: Annotated[_Issuer, _needing("public_url", "oidc_client_id")] | None = None
+    oidc_name: str = "your hospital account"
+    oidc_scopes: str = "openid profile email"
+    oidc_groups_claim: str = "groups"
+    oidc_admin_groups: str = ""
+    """Separated by semicolons, because a directory's names have commas."""
+    oidc_surgeon_groups: str = ""
+    oidc_physician_groups: str = ""
+    oidc_researcher_groups: str = ""
+    oidc_token_days: Annotated[float, Field(gt=0, le=3650)] = 30
+    password_only_for: (
+        Annotated[str, AfterValidator(str.casefold), _needing("oidc_issuer")] | None
+    ) = None
+
+    mail_from: _Sender | None = None
+    smtp_url: (
+        Annotated[str, _url_of("smtp", "smtps"), _needing("public_url", "mail_from")] | None
+    ) = None
 
     @property
     def database(self) -> str:

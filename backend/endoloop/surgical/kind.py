@@ -6,6 +6,7 @@ from endoloop.surgical.datasets import freeze_tracks
 from endoloop.surgical.exchange import exports, imports, tracks
 from endoloop.surgical.phases.service import set_up
 from endoloop.surgical.rounds import service as rounds
+from endoloop.surgical.topics import TOPICS
 
 KIND = Kind(
     video_noun="video",
@@ -22,5 +23,6 @@ KIND = Kind(
     imports=imports,
     exports=exports,
     freeze_tracks=freeze_tracks,
+    topics=TOPICS,
     tracks=tracks,
 )

@@ -456,6 +456,98 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Notices
+         * @description The caller's latest, unread first. Those about work that no longer waits are left out.
+         */
+        get: operations["list_notices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notices/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Mark Notices Read */
+        put: operations["mark_notices_read"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mailbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Mailbox */
+        get: operations["get_mailbox"];
+        /** Change Mailbox */
+        put: operations["change_mailbox"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Mail Status */
+        get: operations["get_mail_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Test Mail
+         * @description To the caller, within seconds and as notices go. `GET /mail` tells how it went.
+         */
+        post: operations["send_test_mail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/session": {
         parameters: {
             query?: never;
@@ -570,6 +662,80 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sign-in-methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Sign In Methods */
+        get: operations["get_sign_in_methods"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-on/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin Sign On
+         * @description The provider sends the browser back to the page `/sign-on`.
+         */
+        post: operations["begin_sign_on"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-on/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Finish Sign On */
+        post: operations["finish_sign_on"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-on/permits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Permit Linking
+         * @description It takes the password, or whoever found an open page could make the account their own.
+         */
+        post: operations["permit_linking"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/users": {
         parameters: {
             query?: never;
@@ -582,7 +748,7 @@ export interface paths {
         put?: never;
         /**
          * Create User
-         * @description Create an account, and the one-time link with which its owner chooses a password.
+         * @description Create an account, and the one-time link with which its owner first signs in.
          */
         post: operations["create_user"];
         delete?: never;
@@ -2267,6 +2433,8 @@ export interface paths {
         /**
          * Apply Import
          * @description Wholly or, while its preview has an obstacle, not at all.
+         *
+         *     The reply comes when it is done. A large one is a job, which goes on if the connection ends.
          */
         post: operations["apply_import"];
         delete?: never;
@@ -2310,6 +2478,23 @@ export interface paths {
          * @description Refused once it has been applied, so that this never undoes an import.
          */
         delete: operations["drop_draft"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/pending-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Pending Imports */
+        get: operations["list_pending_imports"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -4390,6 +4575,10 @@ export interface components {
         /** Invitation */
         Invitation: {
             user: components["schemas"]["User"] | null;
+            /** Takes Password */
+            takes_password: boolean;
+            /** Takes Sign On */
+            takes_sign_on: boolean;
         };
         /** InvitationLink */
         InvitationLink: {
@@ -4431,7 +4620,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen" | "import_labels";
             /**
              * State
              * @enum {string}
@@ -4641,6 +4830,16 @@ export interface components {
              */
             logo_base64: string | null;
         };
+        /** LinkPermit */
+        LinkPermit: {
+            /** Invitation */
+            invitation: string;
+        };
+        /** LinkRequest */
+        LinkRequest: {
+            /** Password */
+            password: string;
+        };
         /**
          * Looking
          * @description Repeating one changes nothing.
@@ -4662,6 +4861,65 @@ export interface components {
              * @description Spent on the study so far, in all.
              */
             seconds: number;
+        };
+        /** MailAttempt */
+        MailAttempt: {
+            /**
+             * Name
+             * @description Of the person whom it was for.
+             */
+            name: string;
+            /**
+             * Tried At
+             * Format: date-time
+             */
+            tried_at: string;
+            /** Failure */
+            failure: string | null;
+        };
+        /** MailChoices */
+        MailChoices: {
+            /**
+             * Address
+             * @description Null for the provider's, if there is one.
+             */
+            address: string | null;
+            /** Wants Mail */
+            wants_mail: boolean;
+        };
+        /** MailStatus */
+        MailStatus: {
+            /** Is Set Up */
+            is_set_up: boolean;
+            /**
+             * Is Testing
+             * @description The caller's test mail is still to be sent.
+             */
+            is_testing: boolean;
+            /** @description The last mail to the caller. */
+            last_own: components["schemas"]["MailAttempt"] | null;
+            /**
+             * Failures
+             * @description Of mails that will be tried again.
+             */
+            failures: components["schemas"]["MailAttempt"][];
+        };
+        /** Mailbox */
+        Mailbox: {
+            /**
+             * Address
+             * @description Null for the provider's, if there is one.
+             */
+            address: string | null;
+            /** Wants Mail */
+            wants_mail: boolean;
+            /** Provider Address */
+            provider_address: string | null;
+            /**
+             * Is Set Up
+             * @description Whether this installation sends mail.
+             */
+            is_set_up: boolean;
         };
         /**
          * Mapping
@@ -5684,16 +5942,6 @@ export interface components {
             jobs: components["schemas"]["Job"][];
             workers: components["schemas"]["WorkersOnline"];
         };
-        /** Notice */
-        Notice: {
-            /**
-             * Place
-             * @description Such as `phases.csv, line 12`.
-             */
-            place: string;
-            /** Message */
-            message: string;
-        };
         /** Notices */
         Notices: {
             /**
@@ -5704,7 +5952,7 @@ export interface components {
             /** Count */
             count: number;
             /** First */
-            first: components["schemas"]["Notice"][];
+            first: components["schemas"]["endoloop__core__exchange__schemas__Notice"][];
         };
         /** Occurrence */
         Occurrence: {
@@ -5818,6 +6066,19 @@ export interface components {
             current_password: string;
             /** Password */
             password: string;
+        };
+        /**
+         * PendingImport
+         * @description A large one that is being applied or undone, or whose job has failed.
+         */
+        PendingImport: {
+            /** Id */
+            id: number;
+            /** File Names */
+            file_names: string[];
+            job: components["schemas"]["Job"];
+            /** Is Undoing */
+            is_undoing: boolean;
         };
         /** Person */
         Person: {
@@ -6085,7 +6346,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen";
+            kind: "decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen" | "import_labels";
             /**
              * State
              * @enum {string}
@@ -6304,6 +6565,11 @@ export interface components {
             ratings: components["schemas"]["Rating"][];
             /** Locks */
             locks: components["schemas"]["ReferenceLock"][];
+        };
+        /** ReadNotices */
+        ReadNotices: {
+            /** Ids */
+            ids: number[];
         };
         /** Readiness */
         Readiness: {
@@ -7052,6 +7318,52 @@ export interface components {
              */
             samples: number[];
         };
+        /** SignInMethods */
+        SignInMethods: {
+            /**
+             * Provider
+             * @description What people call it. Null without single sign-on.
+             */
+            provider: string | null;
+            /**
+             * Has Passwords
+             * @description False if only one admin may use a password.
+             */
+            has_passwords: boolean;
+        };
+        /** SignOnAttempt */
+        SignOnAttempt: {
+            /** Url */
+            url: string;
+            /**
+             * Secret
+             * @description The tab keeps it until the provider sends the browser back.
+             */
+            secret: string;
+        };
+        /** SignOnRequest */
+        SignOnRequest: {
+            /**
+             * Ask Again
+             * @description Even if the provider knows who is at this browser.
+             * @default false
+             */
+            ask_again?: boolean;
+        };
+        /** SignOnReturn */
+        SignOnReturn: {
+            /** Secret */
+            secret: string;
+            /** State */
+            state: string;
+            /** Code */
+            code: string;
+            /**
+             * Invitation
+             * @description Links the account that it is for.
+             */
+            invitation?: string | null;
+        };
         /** Signature */
         Signature: {
             /** Fingerprint */
@@ -7767,6 +8079,16 @@ export interface components {
             role: "admin" | "surgeon" | "physician" | "researcher";
             /** Has Password */
             has_password: boolean;
+            /**
+             * Has Sign On
+             * @description It is linked to single sign-on, which sets its role.
+             */
+            has_sign_on: boolean;
+            /**
+             * Lacks Group
+             * @description Its last sign-on was refused, for want of a group.
+             */
+            lacks_group: boolean;
             /** Active */
             active: boolean;
             /** Revision */
@@ -8055,6 +8377,39 @@ export interface components {
             media: number;
             /** Model */
             model: number;
+        };
+        /** Notice */
+        endoloop__core__exchange__schemas__Notice: {
+            /**
+             * Place
+             * @description Such as `phases.csv, line 12`.
+             */
+            place: string;
+            /** Message */
+            message: string;
+        };
+        /** Notice */
+        endoloop__core__notices__schemas__Notice: {
+            /** Id */
+            id: number;
+            /** Topic */
+            topic: string;
+            /** Text */
+            text: string;
+            /**
+             * Path
+             * @description Of the page that it is about.
+             */
+            path: string;
+            /** Project Name */
+            project_name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Is Read */
+            is_read: boolean;
         };
     };
     responses: never;
@@ -9105,6 +9460,186 @@ export interface operations {
             };
         };
     };
+    list_notices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["endoloop__core__notices__schemas__Notice"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mark_notices_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReadNotices"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_mailbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mailbox"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_mailbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailChoices"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mailbox"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_mail_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_test_mail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_signed_in_user: {
         parameters: {
             query?: never;
@@ -9370,6 +9905,134 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sign_in_methods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInMethods"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignOnRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignOnAttempt"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignOnReturn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    permit_linking: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkPermit"];
+                };
             };
             /** @description Client Error */
             "4XX": {
@@ -13033,6 +13696,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_pending_imports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingImport"][];
+                };
             };
             /** @description Client Error */
             "4XX": {

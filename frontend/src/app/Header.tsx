@@ -4,6 +4,7 @@ import { IconChevronDown, IconLogout, IconUser, IconUserCircle } from "@tabler/i
 import { useQuery } from "@tanstack/react-query";
 import { Link, NavLink, useParams } from "react-router";
 import { SignOut } from "@/features/accounts/SignOut";
+import { NoticesMenu } from "@/shared/notices/NoticesMenu";
 import { Logo } from "@/shared/ui/Logo";
 import { projectQuery } from "@/shared/project";
 import { ROLE_NAMES, useUser } from "@/shared/session";
@@ -35,6 +36,7 @@ export function Header() {
           </NavLink>
         ))}
       </Group>
+      <NoticesMenu />
       <UserMenu />
     </Group>
   );

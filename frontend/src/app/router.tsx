@@ -1,5 +1,6 @@
 import { createBrowserRouter } from "react-router";
 
+import { SignOnPage } from "@/features/accounts/sign-on/SignOnPage";
 import { WelcomePage } from "@/features/accounts/WelcomePage";
 import { ProjectsPage } from "@/features/admin/projects/ProjectsPage";
 
@@ -46,6 +47,7 @@ const projectRoutes = [
 ];
 
 export const router = createBrowserRouter([
+  { path: "sign-on", Component: SignOnPage, ErrorBoundary: Crashed },
   { path: "welcome/:token", Component: WelcomePage, ErrorBoundary: Crashed },
   {
     Component: Shell,

@@ -8,7 +8,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from endoloop.admin.monitoring.metrics import REQUEST_SECONDS, REQUESTS
 
 _NO_ROUTE = "other"
-_POLLED = {"/health", "/metrics", "/status", "/workers/online", "/projects/{project_id}/news"}
+_POLLED = {
+    "/notices",
+    "/mail",
+    "/health",
+    "/metrics",
+    "/status",
+    "/workers/online",
+    "/projects/{project_id}/news",
+}
 _PICTURES = (b"image/", b"video/")
 
 logger = logging.getLogger(__name__)

@@ -23,7 +23,7 @@ def list_users(_admin: Admin, db: Db) -> list[User]:
 
 @router.post("/users", status_code=201, dependencies=[IN_PERSON, recorded("create_account")])
 def create_user(new_user: NewUser, _admin: Admin, db: Db) -> InvitationLink:
-    """Create an account, and the one-time link with which its owner chooses a password."""
+    """Create an account, and the one-time link with which its owner first signs in."""
     user = accounts.create_user(db, new_user)
     audit.note(db, account=user, detail=f"{user.username}, {user.role}")
     return InvitationLink(user=User.of(user), path=accounts.invite(db, user))

@@ -1,6 +1,7 @@
 from sqlalchemy import select
 
 from endoloop.capsule.reader.reviews import find_review
+from endoloop.core.accounts.methods import may_sign_on
 from endoloop.core.accounts.recording import describe_changes
 from endoloop.core.accounts.schemas import User, UserChanges
 from endoloop.core.accounts.service import revoke_access
@@ -18,19 +19,35 @@ from endoloop.surgical.queue import leases as queue
 
 # One who was only invited does not count: their link may never be used.
 _ADMINS = select(UserRow.id).where(
-    UserRow.role == "admin", UserRow.active, UserRow.password_hash.is_not(None)
+    UserRow.role == "admin",
+    UserRow.active,
+    UserRow.password_hash.is_not(None) | UserRow.admitted_at.is_not(None),
 )
 
 
 def change_user(db: Transaction, user: UserRow, changes: UserChanges, seen: Seen) -> None:
+    is_last_admin, role = is_only_admin(db, user), user.role
+    apply_changes(db, user, changes, seen)
+    if user.role != role and user.has_sign_on and may_sign_on(db.settings, user):
+        raise ConflictError(f"{user.name}’s role comes from their groups. Have those changed.")
+    if not (user.active and user.role == "admin"):
+        if is_last_admin:
+            raise ConflictError("This is the only admin who can sign in. Make another one first.")
+        if user.username == db.settings.password_only_for:
+            raise ConflictError("This admin is the only way in while single sign-on is down.")
+
+
+def is_only_admin(db: Transaction, user: UserRow) -> bool:
     # Locked, or two admins could each remove the other.
     admin_ids = db.scalars(_ADMINS.order_by(UserRow.id).with_for_update(key_share=True)).all()
+    return list(admin_ids) == [user.id]
+
+
+def apply_changes(db: Transaction, user: UserRow, changes: UserChanges, seen: Seen) -> None:
     with seen.changing(db, user, "this account", lambda: User.of(user)):
         before = User.of(user)
         for field, value in changes.model_dump(exclude_none=True).items():
             setattr(user, field, value)
-    if list(admin_ids) == [user.id] and not (user.active and user.role == "admin"):
-        raise ConflictError("This is the only admin who can sign in. Make another one first.")
     audit.note(db, account=user, detail=_describe_account_changes(before, user))
     if not user.active:
         revoke_access(db, user)

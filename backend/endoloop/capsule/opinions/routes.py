@@ -50,9 +50,11 @@ def ask_opinion(review: HeldReview, request: OpinionRequest, db: Db) -> None:
 @router.put(
     "/opinions/{opinion_id}/answer", status_code=204, dependencies=[recorded("give_opinion")]
 )
-def give_opinion(opinion: LockedOpinion, given: OpinionAnswer, physician: Physician) -> None:
+def give_opinion(
+    opinion: LockedOpinion, given: OpinionAnswer, physician: Physician, db: Db
+) -> None:
     """The study stays with its holder, and may be signed already."""
-    service.answer(opinion, given.answer, by=physician)
+    service.answer(db, opinion, given.answer, by=physician)
 
 
 @router.put(

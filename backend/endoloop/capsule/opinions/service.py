@@ -6,6 +6,7 @@ from endoloop.capsule.reader.reviews import set_bookmark
 from endoloop.capsule.reader.tables import ReviewRow
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
+from endoloop.core.notices.service import notify
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.service import can_work_in
 from endoloop.core.videos.tables import VideoRow
@@ -20,10 +21,15 @@ def of_study(db: Transaction, video: VideoRow) -> list[FrameOpinion]:
 
 
 def waiting_for(db: Transaction, project: ProjectRow, user: UserRow) -> list[FrameOpinion]:
-    to_answer = (OpinionRow.colleague_id == user.id) & ~_IS_ANSWERED
-    to_read = (OpinionRow.asker_id == user.id) & _IS_ANSWERED
-    in_project = VideoRow.project_id == project.id
-    return _listed(db, in_project, ~OpinionRow.is_closed, to_answer | to_read)
+    return _listed(db, VideoRow.project_id == project.id, to_answer(user) | to_read(user))
+
+
+def to_answer(user: UserRow) -> ColumnElement[bool]:
+    return (OpinionRow.colleague_id == user.id) & ~_IS_ANSWERED & ~OpinionRow.is_closed
+
+
+def to_read(user: UserRow) -> ColumnElement[bool]:
+    return (OpinionRow.asker_id == user.id) & _IS_ANSWERED & ~OpinionRow.is_closed
 
 
 def _listed(db: Transaction, *conditions: ColumnElement[bool]) -> list[FrameOpinion]:
@@ -44,9 +50,10 @@ def ask(db: Transaction, review: ReviewRow, request: OpinionRequest) -> None:
         raise InputError("Choose a colleague, not yourself.")
     set_bookmark(review, request.frame, is_set=True)
     db.add(OpinionRow(video=review.video, asker=review.reviewer, **request.model_dump()))
+    notify(db, "question", [colleague], review.video)
 
 
-def answer(opinion: OpinionRow, text: str, by: UserRow) -> None:
+def answer(db: Transaction, opinion: OpinionRow, text: str, by: UserRow) -> None:
     """It is final, since the asker may have acted on it."""
     if by.id != opinion.colleague_id:
         raise ForbiddenError(f"This question is for {opinion.colleague.name}.")
@@ -54,6 +61,8 @@ def answer(opinion: OpinionRow, text: str, by: UserRow) -> None:
         raise ConflictError("You have answered this question already.")
     if opinion.answer is None and opinion.is_closed:
         raise ConflictError(f"{opinion.asker.name} has withdrawn this question.")
+    if opinion.answer is None:
+        notify(db, "opinion", [opinion.asker], opinion.video)
     opinion.answer = text
 
 

@@ -41,8 +41,10 @@ def demo(
     from endoloop.demo.setup import set_up_demo
 
     # A hospital's settings may be in the environment; sample accounts must never land there.
+    unset = ["database_url", "broker_url", "storage_url"]
+    unset += ["oidc_issuer", "password_only_for", "smtp_url"]
     settings = load_settings(data_dir=data_dir, encoder=encoder).model_copy(
-        update={"database_url": None, "broker_url": None, "storage_url": None}
+        update=dict.fromkeys(unset)
     )
     with running_server(settings, host, port, with_workers=True) as server:
         usernames, password = set_up_demo(server.installation, lambda step: print(step, flush=True))

@@ -14,6 +14,7 @@ import uvicorn
 from endoloop.app import create_app
 from endoloop.cli.processes.lifetime import stopped_by_signals, watch
 from endoloop.core.jobs.tables import QUEUES
+from endoloop.core.notices.mailer import sending_mail
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import EndoloopError
 from endoloop.kit.identity import introduce_server
@@ -55,7 +56,8 @@ def running_server(
     with stopped_by_signals(), running_workers(settings, QUEUES if with_workers else []) as workers:
         thread.start()
         try:
-            yield Server(installation, f"http://{address}:{port}", workers)
+            with sending_mail(installation):
+                yield Server(installation, f"http://{address}:{port}", workers)
         finally:
             api.should_exit = True
             thread.join()

@@ -52,7 +52,7 @@ def require_caller(request: Request) -> UserRow:
 
 async def _refuse_api_token(_user: SignedIn, api_token: ApiToken) -> None:
     if api_token:
-        raise ForbiddenError("An API token cannot do this. Sign in with your password.")
+        raise ForbiddenError("An API token cannot do this. Sign in yourself.")
 
 
 IN_PERSON = Depends(_refuse_api_token)

@@ -35,6 +35,7 @@ class Recorder:
 
     # It needs no database, and so no thread: the commit that follows does the writing.
     async def __call__(self, request: Request, actor: Acting, db: Db) -> AsyncIterator[None]:
+        db.info["actor_id"] = actor.id  # Who gets no notice of this.
         yield
         entries = audit.take_entries(db, self.action, actor)
         installation = installation_of(request)

@@ -1,10 +1,9 @@
 from contextlib import suppress
-from datetime import timedelta
 
 from fastapi import APIRouter, Request, Response
 
-from endoloop.core.accounts import service, throttle, tokens
-from endoloop.core.accounts.access import IN_PERSON, SESSION_COOKIE, SessionToken, SignedIn
+from endoloop.core.accounts import cookies, methods, service, throttle, tokens
+from endoloop.core.accounts.access import IN_PERSON, SessionToken, SignedIn
 from endoloop.core.accounts.recording import actor_of, recorded, recording_failed_sign_in
 from endoloop.core.accounts.schemas import (
     Acceptance,
@@ -16,14 +15,11 @@ from endoloop.core.accounts.schemas import (
     Token,
     User,
 )
-from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.kit.errors import NotSignedInError
 from endoloop.kit.web import Db, Id
 
 router = APIRouter(tags=["accounts"])
-
-_KNOWN_BROWSER_LIFETIME = timedelta(days=365)
 
 
 @router.post("/session", status_code=201)
@@ -33,7 +29,7 @@ def sign_in(credentials: Credentials, request: Request, response: Response, db: 
     with recording_failed_sign_in(db, request, credentials.username):
         user = service.authenticate(db, credentials, client)
     audit.record(db, "sign_in", actor_of(request, user))
-    return _start_session(db, user, request, response)
+    return cookies.start_session(db, user, request, response)
 
 
 @router.get("/session")
@@ -46,7 +42,7 @@ def sign_out(token: SessionToken, request: Request, response: Response, db: Db) 
     with suppress(NotSignedInError):
         audit.record(db, "sign_out", actor_of(request, service.user_of_session(db, token)))
     service.end_session(db, token or "")
-    response.delete_cookie(SESSION_COOKIE)
+    cookies.end_session(db, request, response)
 
 
 @router.put("/password", status_code=204, dependencies=[IN_PERSON, recorded("change_password")])
@@ -55,12 +51,17 @@ def change_password(
 ) -> None:
     """End all of the account's sessions, and give the caller a new one."""
     service.change_password(db, user, change)
-    _start_session(db, user, request, response)
+    cookies.start_session(db, user, request, response)
 
 
 @router.get("/invitations/{token}")
 def get_invitation(token: str, db: Db) -> Invitation:
-    return Invitation.of(service.get_invitation(db, token))
+    user = service.get_invitation(db, token).user
+    return Invitation(
+        user=User.of(user) if user else None,
+        takes_password=user is None or methods.may_use_password(db.settings, user),
+        takes_sign_on=user is not None and methods.may_sign_on(db.settings, user),
+    )
 
 
 @router.post("/invitations/{token}/acceptance", status_code=201)
@@ -70,7 +71,7 @@ def accept_invitation(
     """Set the account's password and sign in. Its other sessions and its API tokens end."""
     user = service.accept_invitation(db, token, acceptance)
     audit.record(db, "accept_invitation", actor_of(request, user))
-    return _start_session(db, user, request, response)
+    return cookies.start_session(db, user, request, response)
 
 
 @router.get("/tokens", dependencies=[IN_PERSON])
@@ -92,18 +93,3 @@ def revoke_token(token_id: Id, user: SignedIn, db: Db) -> None:
     token = tokens.get_own_token(db, user, token_id)
     audit.note(db, detail=f"“{token.name}”")
     db.delete(token)
-
-
-def _start_session(db: Db, user: UserRow, request: Request, response: Response) -> User:
-    token = service.start_session(db, user)
-    secure = request.url.scheme == "https"
-    response.set_cookie(SESSION_COOKIE, token, httponly=True, samesite="strict", secure=secure)
-    response.set_cookie(
-        *throttle.known_browser_cookie(user),
-        max_age=int(_KNOWN_BROWSER_LIFETIME.total_seconds()),
-        path=request.app.url_path_for("sign_in"),
-        httponly=True,
-        samesite="strict",
-        secure=secure,
-    )
-    return User.of(user)

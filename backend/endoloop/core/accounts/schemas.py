@@ -20,6 +20,8 @@ class User(Person):
     username: str
     role: Role
     has_password: bool
+    has_sign_on: bool = Field(description="It is linked to single sign-on, which sets its role.")
+    lacks_group: bool = Field(description="Its last sign-on was refused, for want of a group.")
     active: bool
     revision: int
 
@@ -54,6 +56,8 @@ class InvitationLink(Schema):
 class Invitation(Schema):
     user: User | None
     """None for the link that creates the first admin."""
+    takes_password: bool
+    takes_sign_on: bool
 
 
 class Acceptance(Schema):

@@ -1,11 +1,14 @@
 import secrets
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select
 
 from endoloop.core.accounts import throttle
 from endoloop.core.accounts.digests import digest
+from endoloop.core.accounts.methods import may_use_password
 from endoloop.core.accounts.passwords import hash_password, is_password
 from endoloop.core.accounts.schemas import Acceptance, Credentials, NewUser, PasswordChange, Person
 from endoloop.core.accounts.tables import InvitationRow, SessionRow, TokenRow, UserRow
@@ -65,18 +68,28 @@ def revoke_access(db: Transaction, user: UserRow, *, keep_tokens: bool = False) 
 
 def reset_password(db: Transaction, user: UserRow, password_hash: str) -> None:
     """Whoever knew the old password may have made tokens with it, so those go too."""
+    if not may_use_password(db.settings, user):
+        raise ForbiddenError(f"This account signs in with {db.settings.oidc_name}, not a password.")
     user.password_hash = password_hash
+    user.issuer = user.subject = user.admitted_at = None
     revoke_access(db, user)
 
 
-def change_password(db: Transaction, user: UserRow, change: PasswordChange) -> None:
-    limits, checked_hash = throttle.password_change_limits(user), user.password_hash
+@contextmanager
+def confirming_password(db: Transaction, user: UserRow, password: str) -> Iterator[None]:
+    """The block runs between transactions, so it may be slow. After it the account is locked."""
+    limits, checked_hash = throttle.password_change_limits(user), _usable_hash(db, user)
     throttle.count_attempt(db, limits)
-    if not is_password(change.current_password, checked_hash):
+    if not is_password(password, checked_hash):
         raise ForbiddenError("The current password is wrong.")
-    new_hash = hash_password(change.password)
+    yield
     _require_unchanged(db, user, checked_hash)
     throttle.forgive(db, limits)
+
+
+def change_password(db: Transaction, user: UserRow, change: PasswordChange) -> None:
+    with confirming_password(db, user, change.current_password):
+        new_hash = hash_password(change.password)
     user.password_hash = new_hash
     revoke_access(db, user, keep_tokens=True)
 
@@ -85,12 +98,16 @@ def authenticate(db: Transaction, credentials: Credentials, client: throttle.Cli
     user = find_user(db, credentials.username)
     limits = throttle.sign_in_limits(credentials.username, user, client)
     throttle.count_attempt(db, limits)
-    checked_hash = user.password_hash if user else None
+    checked_hash = _usable_hash(db, user) if user else None
     if not is_password(credentials.password, checked_hash) or user is None:
         raise NotSignedInError("The username or password is wrong.")
     _require_unchanged(db, user, checked_hash)
     throttle.forgive(db, limits)
     return user
+
+
+def _usable_hash(db: Transaction, user: UserRow) -> str | None:
+    return user.password_hash if may_use_password(db.settings, user) else None
 
 
 def _require_unchanged(db: Transaction, user: UserRow, checked_hash: str | None) -> None:
@@ -101,18 +118,29 @@ def _require_unchanged(db: Transaction, user: UserRow, checked_hash: str | None)
 
 
 def invite(db: Transaction, user: UserRow | None) -> str:
-    """The path of a new one-time link, which replaces the account's earlier ones."""
+    """The path of a new one-time link."""
+    return f"/welcome/{issue_invitation(db, user, INVITATION_LIFETIME)}"
+
+
+def issue_invitation(db: Transaction, user: UserRow | None, lifetime: timedelta) -> str:
+    """Its token. It replaces the account's earlier ones."""
     if user:
         require_active(db, user)
     user_id = user.id if user else None
     db.execute(delete(InvitationRow).where(InvitationRow.user_id == user_id))
     token = secrets.token_urlsafe()
-    expires_at = now() + INVITATION_LIFETIME
+    expires_at = now() + lifetime
     db.add(InvitationRow(token_hash=digest(token), user_id=user_id, expires_at=expires_at))
-    return f"/welcome/{token}"
+    return token
 
 
 def invite_first_admin(db: Transaction) -> str | None:
+    """With passwords off, the admin who keeps one must exist, whatever others there are."""
+    if username := db.settings.password_only_for:
+        user = find_user(db, username)
+        if user and not (user.active and user.role == "admin"):
+            raise InputError(f"ENDOLOOP_PASSWORD_ONLY_FOR: “{username}” is not an active admin.")
+        return None if user else invite(db, None)
     has_admin = db.scalar(select(UserRow.id).where(UserRow.role == "admin").limit(1))
     return None if has_admin else invite(db, None)
 
@@ -139,6 +167,8 @@ def accept_invitation(db: Transaction, token: str, acceptance: Acceptance) -> Us
     if user is None:
         if not (acceptance.username and acceptance.name):
             raise InputError("The first admin needs a name and a username.")
+        if (required := db.settings.password_only_for) not in {None, acceptance.username}:
+            raise InputError(f"Only the username “{required}” may have a password here.")
         admin = NewUser(username=acceptance.username, name=acceptance.name, role="admin")
         user = create_user(db, admin)
     reset_password(db, user, password_hash)

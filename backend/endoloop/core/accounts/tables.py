@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.kit.db import Base, Row, now, reference
@@ -11,6 +12,7 @@ Role = Literal["admin", "surgeon", "physician", "researcher"]
 
 class UserRow(RevisedRow):
     __tablename__ = "users"
+    __table_args__ = (Index(None, "issuer", "subject", unique=True),)
 
     username: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
@@ -18,10 +20,24 @@ class UserRow(RevisedRow):
     password_hash: Mapped[str | None]
     active: Mapped[bool] = mapped_column(default=True)
     """Accounts are deactivated, never deleted, so that their work keeps its author."""
+    issuer: Mapped[str | None]
+    subject: Mapped[str | None]
+    """With `issuer`, who this is at the sign-on provider. A name or an address proves nothing."""
+    admitted_at: Mapped[datetime | None]
+    """Of the last sign-on. None if that one showed them to be in no group that has a role."""
+    provider_email: Mapped[str | None]
 
     @property
     def has_password(self) -> bool:
         return self.password_hash is not None
+
+    @property
+    def has_sign_on(self) -> bool:
+        return self.subject is not None
+
+    @property
+    def lacks_group(self) -> bool:
+        return self.has_sign_on and self.admitted_at is None
 
 
 class SessionRow(Row):
@@ -35,7 +51,7 @@ class SessionRow(Row):
 
 
 class InvitationRow(Row):
-    """A one-time link that sets an account's password or, with no account, creates the admin."""
+    """A one-time link that sets how an account signs in or, with no account, creates the admin."""
 
     __tablename__ = "invitations"
 

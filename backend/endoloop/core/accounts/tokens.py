@@ -9,6 +9,7 @@ from functools import partial
 from sqlalchemy import select, update
 
 from endoloop.core.accounts.digests import digest
+from endoloop.core.accounts.methods import require_recent_admission
 from endoloop.core.accounts.schemas import NewToken
 from endoloop.core.accounts.service import require_active
 from endoloop.core.accounts.tables import TokenRow, UserRow
@@ -45,6 +46,7 @@ def user_of_token(installation: Installation, db: Transaction, secret: str) -> U
         raise NotSignedInError("This API token is wrong, or has been revoked.")
     if token.is_expired:
         raise NotSignedInError("This API token has expired.")
+    require_recent_admission(db.settings, token.user)
     if token.last_used_at is None or now() - token.last_used_at > _LAST_USE_PRECISION:
         # Afterwards, since the request's own transaction may be one that only reads.
         db.after_commit.append(partial(_note_use, installation, token.id))

@@ -136,13 +136,20 @@ ACTIONS = {
     "throttle_sign_in": Action(
         "account", "was made to wait, after too many tries, to sign in as {}", "Was made to wait"
     ),
+    "refuse_sign_on": Action(
+        "account", "was refused entry through single sign-on", "Was refused at sign-on"
+    ),
+    "link_sign_on": Action(
+        "account", "linked their account to single sign-on", "Linked single sign-on"
+    ),
+    "change_mail": Action("account", "changed their mail settings", "Changed their mail settings"),
     "sign_out": Action("account", "signed out", "Signed out"),
     "create_account": Action("account", "created an account for {}", "Created an account"),
     "change_account": Action("account", "changed the account of {}", "Changed an account"),
     "change_password": Action("account", "changed their password", "Changed their password"),
     "create_token": Action("account", "created an API token", "Created an API token"),
     "revoke_token": Action("account", "revoked an API token", "Revoked an API token"),
-    "invite": Action("account", "made a password link for {}", "Made a password link"),
+    "invite": Action("account", "made a one-time link for {}", "Made a one-time link"),
     "accept_invitation": Action(
         "account", "set their password with a link, and signed in", "Used a password link"
     ),

@@ -5,6 +5,7 @@ from functools import partial
 from endoloop.core.jobs.broker import wake_worker
 from endoloop.core.jobs.schemas import Job
 from endoloop.core.jobs.tables import UNFINISHED, JobKind, JobRow, JobState
+from endoloop.core.notices.service import notify_of_round
 from endoloop.kit.db import Transaction, now
 
 
@@ -38,3 +39,5 @@ def finish(job: JobRow, state: JobState, failure: str | None = None) -> None:
     job.state, job.failure, job.finished_at = state, failure, now()
     if state == "done":
         job.progress, job.stage = 1, None
+    if job.kind == "round":
+        notify_of_round(job)

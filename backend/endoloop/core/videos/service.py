@@ -1,5 +1,5 @@
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import PurePath
 
@@ -9,6 +9,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.core.jobs import service as jobs
 from endoloop.core.kinds import kind_of
+from endoloop.core.notices.service import notify
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import duplicates, holds, sources, splits
 from endoloop.core.videos.listing import Condition, select_videos
@@ -119,13 +120,18 @@ def _insert(
     return video
 
 
-def changing(db: Transaction, video: VideoRow, seen: Seen) -> AbstractContextManager[None]:
+@contextmanager
+def changing(db: Transaction, video: VideoRow, seen: Seen) -> Iterator[None]:
     """Around any change to its details, its split or its assignee."""
 
     def details() -> list[object]:
         return [getattr(video, field) for field in VideoChanges.model_fields]
 
-    return seen.changing(db, video, "this video", details)
+    with seen.changing(db, video, "this video", details):
+        assignee = video.assignee
+        yield
+    if video.assignee is not assignee:
+        notify(db, "assigned", [video.assignee], video)
 
 
 def change_video(

@@ -20,6 +20,8 @@ from endoloop.surgical.phases.service import get_phase
 from endoloop.surgical.queue import follow_ups, leases, questions
 from endoloop.surgical.queue.schemas import Answer, Gap, NewAnswer
 from endoloop.surgical.queue.tables import FOLLOW_UPS, ClipRow
+from endoloop.surgical.raters.cases import is_opened_by
+from endoloop.surgical.raters.notices import notify_adjudicators
 
 _WITH_KEY = select(LabelRow).where(LabelRow.batch == bindparam("key")).order_by(LabelRow.id)
 _REPLACED = select(LabelRow).where(
@@ -44,6 +46,8 @@ def answer(db: Transaction, clip: ClipRow, new: NewAnswer, by: UserRow) -> Answe
         require_open(db, tier)
         label = _store(db, clip, sample, new, by)
         clip.state = "answered"
+        if is_opened_by(db, clip, label):
+            notify_adjudicators(db, "dispute", tier.video)
         if not clip.blind:
             _seek_second_opinion(db, clip, label)
             if follow_up := follow_ups.refresh_locked(db, tier, _prefetched_for(db, clip, new)):

@@ -10,6 +10,7 @@ from sqlalchemy.orm import contains_eager, joinedload
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
+from endoloop.core.notices.service import notify
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.files import require_decoded, require_released
@@ -23,6 +24,7 @@ from endoloop.surgical.labels.tables import RatingRow, ReferenceLockRow
 from endoloop.surgical.labels.tiers import LOCKED_VIDEO_IDS, Tier, is_locked, require_open
 from endoloop.surgical.raters import timelines
 from endoloop.surgical.raters.agreement import RATINGS
+from endoloop.surgical.raters.notices import notify_if_rated
 from endoloop.surgical.raters.schemas import NewRatings, RatedTrack, Ratings, Submission
 from endoloop.surgical.raters.service import is_adjudicator
 from endoloop.surgical.raters.timelines import Piece, Said
@@ -67,6 +69,7 @@ def assign(db: Transaction, project: ProjectRow, new: NewRatings) -> None:
         for rater in raters:
             if rater.id not in had:
                 db.add(RatingRow(video=video, rater=rater, is_qualification=new.is_qualification))
+                notify(db, "rating", [rater], video)
             elif had[rater.id].is_qualification != new.is_qualification:
                 purpose = "to rate" if new.is_qualification else "as a qualification"
                 raise ConflictError(f"{rater.name} has been given “{video.name}” {purpose}.")
@@ -109,6 +112,7 @@ def hand_in(db: Transaction, rating: RatingRow, submission: Submission) -> None:
     if is_empty:
         raise ConflictError("You have not labelled anything in this operation yet.")
     rating.submitted_at = now()
+    notify_if_rated(db, rating.video)
 
 
 def _absences(lanes: Sequence[Sequence[Piece]], frames: int) -> Iterator[Piece]:
@@ -125,6 +129,8 @@ def reopen(db: Transaction, rating: RatingRow) -> None:
         raise ConflictError("This timeline was imported. Undo its import to remove it.")
     if rating.submitted_at and not rating.is_qualification:
         require_open(db, Tier(rating.video, get_track(rating.video.project)))
+    if rating.submitted_at:
+        notify(db, "rating", [rating.rater], rating.video)
     rating.submitted_at = None
     audit.note(db, detail=rating.rater_name)
 

@@ -1,29 +1,57 @@
-import { Button, Modal, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Divider, Modal, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
+import { useLocation } from "react-router";
 
 import { useSignInExpired } from "@/api/expiry";
+import { Loading } from "@/shared/ui/Loaded";
 import { Refusal } from "@/shared/ui/Refusal";
 import { useUser } from "@/shared/session";
+import { useSignInMethods } from "@/shared/signInMethods";
 
 import { useSignIn, useSignInsOfOtherTabs } from "./api";
 import { Entrance } from "./Entrance";
+import { SignOnButton } from "./sign-on/SignOnButton";
 import { SignOut } from "./SignOut";
 
 export function SignInPage() {
+  const { data: methods, isPending } = useSignInMethods();
+  const { pathname, search, hash } = useLocation();
+  const [isAdmin, admin] = useDisclosure();
+  if (isPending) return <Loading />;
+  const hasPasswords = methods?.has_passwords ?? true;
   return (
     <Entrance title="Sign in">
-      <SignInForm />
-      <Text size="sm" c="dimmed" mt="md">
-        Forgot your password? Ask an admin for a new link.
-      </Text>
+      <Stack>
+        {methods?.provider && (
+          <SignOnButton purpose={{ path: pathname + search + hash }}>
+            Sign in with {methods.provider}
+          </SignOnButton>
+        )}
+        {hasPasswords || isAdmin ? (
+          <>
+            {methods?.provider && <Divider label="or with an Endoloop password" />}
+            <SignInForm isSecondary={!!methods?.provider} />
+          </>
+        ) : (
+          <Button variant="subtle" color="gray" onClick={admin.open}>
+            Use the admin’s password
+          </Button>
+        )}
+        {hasPasswords && (
+          <Text size="sm" c="dimmed">
+            Forgot your password? Ask an admin for a new link.
+          </Text>
+        )}
+      </Stack>
     </Entrance>
   );
 }
 
 /** Only the same person can continue: the page behind may hold their unsent answers. */
 export function SignInDialog() {
-  const { id, username } = useUser();
+  const { id, username, has_password } = useUser();
+  const provider = useSignInMethods().data?.provider;
   useSignInsOfOtherTabs(id);
   const [isSigningOut, signingOut] = useDisclosure();
   return (
@@ -39,7 +67,17 @@ export function SignInDialog() {
       <Text size="sm" c="dimmed" mb="md">
         Sign in to continue where you were.
       </Text>
-      <SignInForm username={username} />
+      {has_password ? (
+        <SignInForm username={username} />
+      ) : (
+        // In another tab, so that this one keeps whatever is not saved yet.
+        <Button
+          fullWidth
+          onClick={() => window.open(`/sign-on?resume=${id}`, "_blank", "noopener")}
+        >
+          Sign in{provider && ` with ${provider}`}
+        </Button>
+      )}
       <Button variant="subtle" color="gray" mt="xs" fullWidth onClick={signingOut.open}>
         Use another account
       </Button>
@@ -48,7 +86,7 @@ export function SignInDialog() {
   );
 }
 
-function SignInForm({ username }: { username?: string }) {
+function SignInForm({ username, isSecondary }: { username?: string; isSecondary?: boolean }) {
   const form = useForm({ initialValues: { username: username ?? "", password: "" } });
   const signIn = useSignIn();
   return (
@@ -72,7 +110,11 @@ function SignInForm({ username }: { username?: string }) {
           {...form.getInputProps("password")}
         />
         <Refusal error={signIn.error} />
-        <Button type="submit" loading={signIn.isPending}>
+        <Button
+          type="submit"
+          variant={isSecondary ? "default" : undefined}
+          loading={signIn.isPending}
+        >
           Sign in
         </Button>
       </Stack>

@@ -6,10 +6,11 @@ import { setSignInExpired, useSignInExpired } from "@/api/expiry";
 import { outboxOf, signOutAllTabs } from "@/shared/outbox/tab";
 
 const SESSION = ["session"];
+const MAILBOX = ["mailbox"];
 const TOKENS = ["tokens"];
 
 /** Tabs share one cookie, so each tells the others whose it is now. */
-const signIns = new BroadcastChannel("endoloop.sign-ins");
+export const signIns = new BroadcastChannel("endoloop.sign-ins");
 
 /** The signed-in user, or null. Asked once, so that an expired sign-in never unmounts the page. */
 export function useSession() {
@@ -83,6 +84,18 @@ export function useAcceptInvitation(token: string) {
 export function useChangePassword() {
   return useMutation({
     mutationFn: (body: Schemas["PasswordChange"]) => unwrap(api.PUT("/api/v1/password", { body })),
+  });
+}
+
+export function useMailbox() {
+  return useQuery({ queryKey: MAILBOX, queryFn: () => unwrap(api.GET("/api/v1/mailbox")) });
+}
+
+export function useChangeMailbox() {
+  const queryClient = useQueryClient();
+  return useMutation({
+    mutationFn: (body: Schemas["MailChoices"]) => unwrap(api.PUT("/api/v1/mailbox", { body })),
+    onSuccess: (mailbox) => queryClient.setQueryData(MAILBOX, mailbox),
   });
 }
 

@@ -59,5 +59,7 @@ export function PeoplePage() {
 
 function AccountState({ person }: { person: Schemas["User"] }) {
   if (!person.active) return <Badge color="gray">Deactivated</Badge>;
+  if (person.lacks_group) return <Badge color="yellow">In no group</Badge>;
+  if (person.has_sign_on) return <Badge>Single sign-on</Badge>;
   return person.has_password ? <Badge>Active</Badge> : <Badge color="yellow">Invited</Badge>;
 }

@@ -8,6 +8,7 @@ import { DialogActions } from "@/shared/ui/DialogButton";
 import { changesBetween } from "@/shared/forms/changes";
 import { DraftRefusal } from "@/shared/forms/DraftRefusal";
 import { useDraft } from "@/shared/forms/useDraft";
+import { useSignInMethods } from "@/shared/signInMethods";
 import { notifyRefusal, Refusal } from "@/shared/ui/Refusal";
 
 import { changeUser, useInvite, useRefreshPeople, useSetActive } from "./api";
@@ -26,6 +27,7 @@ export function PersonMenu({ person }: Pick<Props, "person">) {
   const close = () => setDialog(null);
   const change = useSetActive(person);
   const invite = useInvite();
+  const newLink = useSignInMethods().data?.provider ? "New one-time link" : "New password link";
   return (
     <>
       <Menu position="bottom-end">
@@ -38,7 +40,7 @@ export function PersonMenu({ person }: Pick<Props, "person">) {
           <Menu.Item onClick={() => setDialog("edit")}>Edit name and role</Menu.Item>
           {person.active ? (
             <>
-              <Menu.Item onClick={() => invite.mutate(person.id)}>New password link</Menu.Item>
+              <Menu.Item onClick={() => invite.mutate(person.id)}>{newLink}</Menu.Item>
               <Menu.Item color="red" onClick={() => setDialog("deactivate")}>
                 Deactivate
               </Menu.Item>
@@ -61,7 +63,7 @@ export function PersonMenu({ person }: Pick<Props, "person">) {
       >
         <Deactivation person={person} onClose={close} />
       </Modal>
-      <Modal opened={invite.isSuccess} onClose={invite.reset} title="New password link" {...DIALOG}>
+      <Modal opened={invite.isSuccess} onClose={invite.reset} title={newLink} {...DIALOG}>
         {invite.data && <OneTimeLink link={invite.data} onClose={invite.reset} />}
       </Modal>
     </>
@@ -69,6 +71,7 @@ export function PersonMenu({ person }: Pick<Props, "person">) {
 }
 
 function PersonForm({ person, onClose }: Props) {
+  const hasGroups = !!useSignInMethods().data?.provider && person.has_sign_on;
   const draft = useDraft({
     row: person,
     valuesOf: ({ name, role }) => ({ name, role }),
@@ -82,7 +85,12 @@ function PersonForm({ person, onClose }: Props) {
       <Stack>
         <TextInput label="Full name" data-autofocus {...draft.field("name")} />
         <RoleInput
-          description="Assignments that the new role cannot do go back to the others."
+          description={
+            hasGroups
+              ? "It comes from their groups, each time that they sign in."
+              : "Assignments that the new role cannot do go back to the others."
+          }
+          disabled={hasGroups}
           {...draft.field("role")}
         />
         <DraftRefusal draft={draft} />

@@ -9,6 +9,7 @@ import { Page } from "@/shared/ui/Page";
 import { statusQuery } from "./api";
 import { Disk, Installation } from "./Installation";
 import { Failures, Queues, Workers } from "./Jobs";
+import { Mail } from "./Mail";
 import { problemsOf } from "./problems";
 
 export function StatusPage() {
@@ -42,6 +43,7 @@ function Overview({ status, error }: { status: Schemas["Status"]; error: Error |
         <Disk status={status} />
         <Installation status={status} />
       </SimpleGrid>
+      <Mail />
       <Failures failures={status.failures} />
     </Stack>
   );

@@ -1,0 +1,1 @@
+"""Telling people of work that waits for them, in the app and by mail."""
