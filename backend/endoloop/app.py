@@ -20,6 +20,7 @@ from endoloop.capsule.reader import routes as reader
 from endoloop.capsule.reports import routes as reports
 from endoloop.capsule.similar import routes as similar
 from endoloop.capsule.templates import routes as templates
+from endoloop.capsule.worklist import routes as worklist
 from endoloop.core.accounts import routes as accounts
 from endoloop.core.accounts.access import require_caller
 from endoloop.core.datasets import routes as datasets
@@ -111,6 +112,7 @@ def create_app(installation: Installation) -> FastAPI:
         reader,
         reports,
         templates,
+        worklist,
         letterhead,
         similar,
         rounds,

@@ -20,7 +20,7 @@ SHOW_NO_PATIENT = {
     *("get_job", "count_workers_online", "get_status", "get_metrics", "list_audit_actions"),
     *("list_rounds", "get_round", "get_round_readiness", "get_round_estimate", "get_model"),
     *("get_encoder", "list_track_presets", "list_measurements"),
-    "list_snapshots",
+    *("list_snapshots", "count_videos"),
     *("list_templates", "get_letterhead"),
     "list_mappings",
     *("get_sign_in_methods", "list_notices", "get_mailbox", "get_mail_status"),
@@ -36,7 +36,7 @@ POST_ONLY_TO_VIEW = {
     "preview_predictions",
     "index_frames",
     *("lease_clips", "record_looking", "preview_import", "preview_moves"),
-    *("look_up_names", "look_up_footage"),
+    *("look_up_names", "look_up_footage", "search_videos", "search_worklist"),
 }
 
 

@@ -34,7 +34,7 @@ WHO_MAY_CALL = {
         list_ratings
         list_opinions list_waiting_opinions
         find_similar_frames suggest_finding_types index_frames get_heat_map
-        look_up_names
+        look_up_names search_videos count_videos search_worklist
         list_held_videos
     """,
     (*SURGEONS, "admin"): """

@@ -36,6 +36,7 @@ NAME_NO_REVISION = {
     "it names a revision for each video": "release_videos",
     "it stores nothing": """
         preview_import preview_moves preview_model look_up_names look_up_footage
+        search_videos search_worklist
         preview_predictions
     """,
 }

@@ -4,8 +4,10 @@ import os
 from uuid import UUID, uuid5
 
 from sqlalchemy import UniqueConstraint, false, or_, select
+from sqlalchemy.orm.attributes import flag_dirty
 
 from endoloop.core.training.models.tables import ModelRow
+from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Base
 
@@ -18,13 +20,18 @@ def copy_videos(installation, video_ids, times):
     videos, jobs = (Base.metadata.tables[name] for name in ("videos", "jobs"))
     with installation.transaction() as db:
         first = db.scalar(select(videos.c.id).order_by(videos.c.id.desc()).limit(1))
-        copier, is_asked = _Copier(db, range(first, first + times)), videos.c.id.in_(video_ids)
+        copier, is_asked = (
+            _Copier(db.connection(), range(first, first + times)),
+            videos.c.id.in_(video_ids),
+        )
         copier.copy(jobs, jobs.c.id.in_(select(videos.c.job_id).where(is_asked)))
         copier.copy(videos, is_asked)
         for table in Base.metadata.sorted_tables:
             if table not in (jobs, videos):
                 copier.copy(table, copier.hangs_on_a_video(table))
         copies = copier.ids[videos]
+        for video in db.scalars(select(VideoRow).where(VideoRow.id > first)):
+            flag_dirty(video)  # So that a search finds it by its own name.
         for model in db.scalars(select(ModelRow)):
             for name in ("training_video_ids", "validation_video_ids"):
                 used = getattr(model, name)
@@ -75,7 +82,7 @@ class _Copier:
             for key in table.foreign_keys
             if key.column.table in self.ids
         }
-        distinct = {"patient_code"} | {
+        distinct = {"patient_code", "pseudonym", "patient"} | {
             column.name
             for rule in table.constraints
             if isinstance(rule, UniqueConstraint) and not pointers.keys() & rule.columns.keys()

@@ -64,17 +64,23 @@ def app(request, tmp_path_factory, tiny_encoder):
         yield app
 
 
-@pytest.fixture(scope="session", params=REHEARSALS)
-def rehearsal(request, tmp_path_factory, tiny_encoder, plain_video):
-    folder = tmp_path_factory.mktemp("rehearsal")
+@contextmanager
+def rehearsing(backend, folder, encoder, plain_video):
     write_study(folder / "study", frames=40, seed=1)
     study = Path(shutil.make_archive(folder / "study", "zip", folder / "study"))
-    with _fresh_app(request.param, folder / "data", tiny_encoder) as app:
+    with _fresh_app(backend, folder / "data", encoder) as app:
         run_jobs = partial(run_queued_jobs, app.state.installation)
         rehearsal = Rehearsal(app, _first_admin(app), run_jobs, plain_video, study)
         forget_changes(app.state.installation)
         with rehearsal.http:
             yield rehearsal
+
+
+@pytest.fixture(scope="session", params=REHEARSALS)
+def rehearsal(request, tmp_path_factory, tiny_encoder, plain_video):
+    folder = tmp_path_factory.mktemp("rehearsal")
+    with rehearsing(request.param, folder, tiny_encoder, plain_video) as rehearsal:
+        yield rehearsal
 
 
 @pytest.fixture

@@ -240,7 +240,7 @@ class Rehearsal:
     def call_to(self, name, by):
         """One that is valid for the person named."""
         method, path = self.routes[name]
-        capsule = name in {"add_video", "look_up_footage"} or any(
+        capsule = name in {"add_video", "look_up_footage", "search_worklist"} or any(
             part in path for part in _ABOUT_CAPSULES
         )
         project, video = (self.capsule, self.study) if capsule else (self.surgical, self.operation)
@@ -332,6 +332,8 @@ class Rehearsal:
             "release_videos": {"checked": [self.checked | {"unscreened": True}]},
             "save_mapping": MAPPING | {"columns": ["at", "what"]},
             "save_mask": {"regions": [region], "blanks": [frames]},
+            "search_videos": {"search": "opera", "order": "name"},
+            "search_worklist": {"search": "stu", "state": "in_review"},
             "set_landmarks": {"gastric": {"frame": 1, "time_s": 1}, "caecal": {"frame": 9}},
             "settle_raters": {
                 "key": key,

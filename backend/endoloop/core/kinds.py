@@ -47,19 +47,21 @@ class Footage(Protocol):
 
 
 class Training(Protocol):
-    """What the service says about a round without running it. `videos` are training videos."""
+    """What the service says about a round without running it."""
 
     def find_missing(
-        self, db: Transaction, videos: Sequence["VideoRow"], track: TrackRow | None
+        self, db: Transaction, project: ProjectRow, track: TrackRow | None
     ) -> str | None:
         """Why there is too little to learn from, if so."""
 
     def finetuning_cost(
-        self, db: Transaction, videos: Sequence["VideoRow"], track: TrackRow | None, epochs: int
+        self, db: Transaction, project: ProjectRow, track: TrackRow | None, epochs: int
     ) -> float:
         """As the number of pictures that could be encoded in the same time."""
 
-    def has_seen(self, db: Transaction, model: "ModelRow", video: "VideoRow") -> bool: ...
+    def seen_by(
+        self, db: Transaction, model: "ModelRow", videos: Sequence["VideoRow"]
+    ) -> set[int]: ...
 
     def forget_models(
         self, db: Transaction, project: ProjectRow, models: Sequence["ModelRow"]

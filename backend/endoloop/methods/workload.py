@@ -20,3 +20,8 @@ def surgical_steps(clips: int, epochs: int, clips_per_step: int = CLIPS_PER_STEP
 def capsule_steps(segments: int, epochs: int) -> int:
     per_epoch = ceil(segments * _FRAMES_PER_SEGMENT / CAPSULE_FRAMES_PER_STEP)
     return min(epochs * per_epoch, _MOST_CAPSULE_STEPS)
+
+
+def most_capsule_segments(epochs: int) -> int:
+    """Any more would add no step."""
+    return ceil(_MOST_CAPSULE_STEPS / epochs) * CAPSULE_FRAMES_PER_STEP // _FRAMES_PER_SEGMENT

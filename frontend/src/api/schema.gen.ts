@@ -298,6 +298,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project_id}/video-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Search Videos
+         * @description Nothing changes: the body keeps patient codes out of URLs.
+         */
+        post: operations["search_videos"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/video-counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count Videos */
+        get: operations["count_videos"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project_id}/footage-lookup": {
         parameters: {
             query?: never;
@@ -1574,7 +1611,7 @@ export interface paths {
         };
         /**
          * List Ratings
-         * @description Who rates which operation, and which references are locked.
+         * @description Who rates which operation, and which references are locked. A page counts operations.
          */
         get: operations["list_ratings"];
         put?: never;
@@ -2129,6 +2166,26 @@ export interface paths {
         post?: never;
         /** Delete Template */
         delete: operations["delete_template"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/worklist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Search Worklist
+         * @description Nothing changes: the body keeps patient codes out of URLs.
+         */
+        post: operations["search_worklist"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -4553,8 +4610,19 @@ export interface components {
         };
         /** Insights */
         Insights: {
-            /** Operations */
+            /**
+             * Operations
+             * @description Only these are chosen and paged.
+             */
             operations: components["schemas"]["OperationCourse"][];
+            counts: components["schemas"]["OperationCounts"];
+            /**
+             * Video Names
+             * @description Of those that `durations` and `work` name.
+             */
+            video_names: {
+                [key: string]: string;
+            };
             /**
              * Withheld
              * @description Operations left out, because the caller is rating them.
@@ -5975,6 +6043,17 @@ export interface components {
             /** Newest Id */
             newest_id: number;
         };
+        /** OperationCounts */
+        OperationCounts: {
+            /** All */
+            all: number;
+            /** Whole */
+            whole: number;
+            /** Partly */
+            partly: number;
+            /** Departing */
+            departing: number;
+        };
         /** OperationCourse */
         OperationCourse: {
             /** Video Id */
@@ -6544,6 +6623,8 @@ export interface components {
             id: number;
             /** Video Id */
             video_id: number;
+            /** Video Name */
+            video_name: string;
             /**
              * Rater Id
              * @description Null for one that was imported.
@@ -6654,6 +6735,8 @@ export interface components {
         ReferenceLock: {
             /** Video Id */
             video_id: number;
+            /** Video Name */
+            video_name: string;
             locked_by: components["schemas"]["Person"];
             /**
              * Locked At
@@ -8220,10 +8303,22 @@ export interface components {
             /** Assignee Id */
             assignee_id?: number | null;
         };
+        /** VideoCounts */
+        VideoCounts: {
+            /** Total */
+            total: number;
+            /**
+             * Waiting For
+             * @description The kinds of the videos' unfinished jobs.
+             */
+            waiting_for: ("decode" | "encode" | "round" | "assist" | "try_encoder" | "pack" | "export" | "measure" | "describe" | "screen" | "import_labels")[];
+        };
         /** VideoLabelling */
         VideoLabelling: {
             /** Video Id */
             video_id: number;
+            /** Video Name */
+            video_name: string;
             /** Queued */
             queued: number;
             /** Answers */
@@ -8297,6 +8392,41 @@ export interface components {
              * @description Why that video cannot take labels.
              */
             fault: string | null;
+        };
+        /** VideoSearch */
+        VideoSearch: {
+            /**
+             * Search
+             * @description Words of the name, patient code, date or device. Admins' also find files.
+             * @default
+             */
+            search?: string;
+            /** Split */
+            split?: ("train" | "validation" | "test") | null;
+            /**
+             * Order
+             * @description The first two go by when it was added.
+             * @default oldest
+             * @enum {string}
+             */
+            order?: "oldest" | "newest" | "name";
+            /** Ids */
+            ids?: number[] | null;
+            /** Patient Code */
+            patient_code?: string | null;
+            /**
+             * Assignee Id
+             * @description Null finds those that have none.
+             */
+            assignee_id?: number | null;
+            /** State */
+            state?: ("processing" | "ready" | "failed" | "held") | null;
+            /**
+             * Only Admitted
+             * @description Those that are decoded, and not held.
+             * @default false
+             */
+            only_admitted?: boolean;
         };
         /** VideoValue */
         VideoValue: {
@@ -8377,6 +8507,62 @@ export interface components {
             media: number;
             /** Model */
             model: number;
+        };
+        /** Worklist */
+        Worklist: {
+            /**
+             * Entries
+             * @description Signed studies last.
+             */
+            entries: components["schemas"]["WorklistEntry"][];
+            /**
+             * Counts
+             * @description Of all that match but for their state.
+             */
+            counts: {
+                [key: string]: number;
+            };
+        };
+        /** WorklistEntry */
+        WorklistEntry: {
+            video: components["schemas"]["Video"];
+            /** @description Null until the study can be read. */
+            status: components["schemas"]["StudyStatus"] | null;
+            /**
+             * State
+             * @description One that a model is reading again keeps its state.
+             * @enum {string}
+             */
+            state: "processing" | "failed" | "held" | "ready" | "in_review" | "signed";
+            holder: components["schemas"]["Person"] | null;
+        };
+        /**
+         * WorklistQuery
+         * @description Its `search` also looks in the name of the study's holder.
+         */
+        WorklistQuery: {
+            /**
+             * Search
+             * @description Words of the name, patient code, date or device. Admins' also find files.
+             * @default
+             */
+            search?: string;
+            /** Split */
+            split?: ("train" | "validation" | "test") | null;
+            /**
+             * Order
+             * @description The first two go by when it was added.
+             * @default oldest
+             * @enum {string}
+             */
+            order?: "oldest" | "newest" | "name";
+            /** State */
+            state?: ("processing" | "failed" | "held" | "ready" | "in_review" | "signed") | null;
+            /**
+             * Only Mine
+             * @default false
+             */
+            only_mine?: boolean;
         };
         /** Notice */
         endoloop__core__exchange__schemas__Notice: {
@@ -8624,8 +8810,18 @@ export interface operations {
     summarise_labelling: {
         parameters: {
             query?: {
+                /** @description Only those with labels to recheck. */
+                to_recheck?: boolean;
+                /** @description Only those that await it and have no rater; the caller's own first. */
+                to_label_in_full?: boolean;
                 /** @description By default the project's first track. */
                 track_id?: number | null;
+                /** @description Only of these videos. */
+                video_id?: number[] | null;
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
             };
             header?: never;
             path: {
@@ -9025,6 +9221,8 @@ export interface operations {
         parameters: {
             query?: {
                 since?: string | null;
+                /** @description Of queued jobs, and of ended ones: the latest. */
+                limit?: number | null;
             };
             header?: never;
             path: {
@@ -9114,6 +9312,77 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Video"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_videos: {
+        parameters: {
+            query?: {
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VideoSearch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Video"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    count_videos: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VideoCounts"];
                 };
             };
             /** @description Client Error */
@@ -10694,7 +10963,10 @@ export interface operations {
     };
     count_open_threads: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only of these videos. */
+                video_id?: number[] | null;
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -11674,8 +11946,15 @@ export interface operations {
         parameters: {
             query?: {
                 state?: "open" | "settled" | "all";
+                last_decided_first?: boolean;
                 /** @description By default the project's first track. */
                 track_id?: number | null;
+                /** @description Only of these videos. */
+                video_id?: number[] | null;
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
             };
             header?: never;
             path: {
@@ -11775,7 +12054,16 @@ export interface operations {
     };
     list_ratings: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `mine_open`: the caller's that are not handed in. */
+                only?: ("mine_open" | "locked") | null;
+                /** @description Only of these videos. */
+                video_id?: number[] | null;
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -12170,7 +12458,14 @@ export interface operations {
     };
     list_studies: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only of these videos. */
+                video_id?: number[] | null;
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -12991,6 +13286,46 @@ export interface operations {
             };
         };
     };
+    search_worklist: {
+        parameters: {
+            query?: {
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorklistQuery"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Worklist"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_letterhead: {
         parameters: {
             query?: never;
@@ -13390,7 +13725,12 @@ export interface operations {
     };
     get_ribbons: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
+            };
             header?: never;
             path: {
                 model_id: number;
@@ -13903,8 +14243,16 @@ export interface operations {
     get_insights: {
         parameters: {
             query?: {
+                shown?: "all" | "labelled" | "partly" | "departing";
+                order?: "added" | "name" | "length" | "departures";
+                /** @description Whose `length` orders them. */
+                phase_id?: number | null;
                 /** @description By default the project's first track. */
                 track_id?: number | null;
+                /** @description `X-Total-Count` counts the whole list. */
+                limit?: number | null;
+                /** @description How many to skip. */
+                offset?: number;
             };
             header?: never;
             path: {

@@ -1,6 +1,6 @@
 """Making a dataset's footage, video by video, so that a second attempt makes only the rest."""
 
-from endoloop.core.datasets.exports import footage_key
+from endoloop.core.datasets.exports import footage_key, missing_footage, note_footage
 from endoloop.core.datasets.folders import shares_of
 from endoloop.core.datasets.footage import bytes_needed, write_footage
 from endoloop.core.datasets.schemas import DatasetSettings
@@ -19,8 +19,7 @@ def run(job: RunningJob) -> None:
         with job.reading() as db:
             export = db.get_one(DatasetExportRow, job.subject_id)
             settings = DatasetSettings.model_validate(export.settings)
-            members, project = export.snapshot.videos, export.snapshot.project
-            missing = [x for x in members if not job.storage.exists(footage_key(export.id, x))]
+            missing, project = missing_footage(db, export), export.snapshot.project
         if not missing:
             break
         reports = shares_of(missing, job.stage(f"Exporting {settings.footage}"))
@@ -48,6 +47,7 @@ def _make(
         write_footage(job.storage, project, member, settings, draft, report)
         with job.storing({key: draft}) as db:
             if _is_current(db, member):
+                note_footage(db, job.subject_id, member, draft.stat().st_size)
                 db.storage.put(key, draft)
 
 

@@ -7,13 +7,16 @@ from time import sleep
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import select, update
 
 from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.presence import count_online
+from endoloop.core.training.encoders.service import note_features
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos import chunks
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
+from endoloop.kit.bulk import among
 from endoloop.kit.progress import Progress, part_of
 from endoloop_worker.encoders.features import write_features_header
 from endoloop_worker.jobs.encoding import Encoding, encode_chunk
@@ -44,6 +47,7 @@ def load_features(
     between_chunks: Callable[[], None] = lambda: None,
 ) -> dict[int, Features]:
     """Memory maps by video id. A video that was deleted meanwhile is left out."""
+    _note_earlier_features(job, video_ids)
     if missing := [each for each in video_ids if lacks_features(job, encoding, each)]:
         _encode(job, encoding, missing, report, between_chunks)
     features = {}
@@ -54,6 +58,20 @@ def load_features(
             path = job.storage.path(keys.features(video_id, encoding.version))
             features[video_id] = np.load(path, mmap_mode="r")
     return features
+
+
+def _note_earlier_features(job: RunningJob, video_ids: Sequence[int]) -> None:
+    """Releases before 0.4.0 kept no record of them but the files."""
+    is_unknown = VideoRow.encoded_by.is_(None)
+    with job.reading() as db:
+        unknown = db.scalars(
+            select(VideoRow.id).where(among(VideoRow.id, video_ids), is_unknown)
+        ).all()
+    for video_id in unknown:
+        stored = map(Path, job.storage.keys_in(keys.all_features(video_id)))
+        noted = update(VideoRow).values(encoded_by=[x.stem for x in stored if x.suffix == ".npy"])
+        with job.writing() as db:
+            db.execute(noted.where(VideoRow.id == video_id, is_unknown))
 
 
 def _encode(
@@ -100,7 +118,8 @@ def _join(job: RunningJob, encoding: Encoding, video_id: int) -> None:
         key, draft = keys.features(video_id, encoding.version), folder / "features.npy"
         _concatenate([job.storage.path(part) for part in parts], draft)
         with job.storing({key: draft}) as db:
-            if db.get(VideoRow, video_id, with_for_update=True):
+            if video := db.get(VideoRow, video_id, with_for_update=True):
+                note_features(video, encoding.version)
                 db.storage.put(key, draft)
                 db.storage.delete(keys.chunks(video_id, encoding.version))
 

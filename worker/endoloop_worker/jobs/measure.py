@@ -14,9 +14,8 @@ def run(job: RunningJob) -> None:
     with job.reading() as db:
         model = db.get_one(MeasurementRow, job.subject_id).model
         videos, learned = divide_test_videos(db, model)
-        unseen = [
-            each for each in videos if not kind_of(each.project).training.has_seen(db, model, each)
-        ]
+        seen = kind_of(videos[0].project).training.seen_by(db, model, videos)
+    unseen = [video for video in videos if video.id not in seen]
     for done, video in enumerate(unseen):
         publish = show(job, video, model, done / len(unseen), 1 / len(unseen))
         with job.writing() as db:

@@ -77,7 +77,7 @@ def train(run: TrainingRun) -> Trained:
         answers, minutes = count_effort(db, track)
         training = training_states(db, videos, track)
         if not (learned := learnable_labels(training.values())):
-            raise ConflictError(find_missing(db, videos, track))
+            raise ConflictError(find_missing(db, row.project, track))
         validation = [video for video in videos if video.id in run.held_out.measured]
         truth = reviewed_states(db, validation, track)
         before = stored_output(db, chances.load, run.active, run.held_out.compared & truth.keys())

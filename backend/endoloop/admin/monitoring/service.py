@@ -72,7 +72,7 @@ def describe_queue(db: Transaction, queue: Queue) -> QueueStatus:
         func.min(JobRow.created_at).filter(is_waiting),
         func.count().filter(JobRow.state == "running"),
         func.count().filter(_failed_lately()),
-    )
+    ).where(JobRow.state.in_(["queued", "running", "failed"]))
     kinds = [kind for kind, its_queue in QUEUE_OF.items() if its_queue == queue]
     waiting, oldest, running, failed = db.execute(figures.where(JobRow.kind.in_(kinds))).one()
     return QueueStatus(

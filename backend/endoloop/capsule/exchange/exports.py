@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from endoloop.capsule.reader import readings
-from endoloop.capsule.reader.labels import StudyLabels
-from endoloop.capsule.reader.reviews import get_reading
-from endoloop.capsule.reader.service import study_status
+from endoloop.capsule.reader.labels import Studies, StudyLabels
+from endoloop.capsule.reader.reviews import kept_reading
+from endoloop.capsule.reader.service import is_model_hidden
+from endoloop.capsule.reader.tables import ReadingRow
 from endoloop.core.accounts.service import distinct_names
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.exchange.schemas import Source
@@ -30,22 +31,22 @@ def hidden_from(db: Transaction, user: UserRow | None) -> set[int]:
 def spans(
     db: Transaction, videos: Sequence[VideoRow], sources: Collection[Source]
 ) -> Iterator[Sequence[Span]]:
-    return (_spans(db, video, sources) for video in videos)
+    studies, people = Studies(db, videos), distinct_names(db)
+    best = readings.best_readings(db, videos) if "predicted" in sources else {}
+    for study in studies:
+        listed = [span for span in _verdicts(study, people) if span.source in sources]
+        reading = best.get(study.video.id)
+        reading = reading and (kept_reading(study.review) or reading)
+        if reading and reading.is_whole and not is_model_hidden(study.video, study.review):
+            listed += _flags(db, reading)
+        yield sorted(listed, key=lambda span: (span.start, span.end))
 
 
-def _spans(db: Transaction, video: VideoRow, sources: Collection[Source]) -> Sequence[Span]:
-    verdicts = _verdicts(StudyLabels(db, video), distinct_names(db))
-    listed = [span for span in verdicts if span.source in sources]
-    status = study_status(db, video) if "predicted" in sources else None
-    if status and not status.model_hidden and status.frames_read is None:
-        reading = get_reading(db, video, status.reading_id)
-        found = readings.load(db, reading)
-        edges = found.boundaries.tolist()
-        listed += [
-            Span(edges[place], edges[place + 1], UNTYPED_NAMES["lesion"], "predicted")
-            for place in np.flatnonzero(found.flags(reading.model))
-        ]
-    return sorted(listed, key=lambda span: (span.start, span.end))
+def _flags(db: Transaction, reading: ReadingRow) -> Iterator[Span]:
+    found = readings.load(db, reading)
+    edges = found.boundaries.tolist()
+    for place in np.flatnonzero(found.flags(reading.model)):
+        yield Span(edges[place], edges[place + 1], UNTYPED_NAMES["lesion"], "predicted")
 
 
 def _verdicts(study: StudyLabels, people: Mapping[int, str]) -> Iterator[Span]:

@@ -1,27 +1,45 @@
 """A study's standing verdicts, loaded for `methods.verdicts`."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sqlalchemy import select
 
 from endoloop.capsule.reader import readings
+from endoloop.capsule.reader.reviews import find_reviews
 from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction, now
 from endoloop.methods.ranges import Range, ranges_where
 from endoloop.methods.segments import frames_in
 from endoloop.methods.verdicts import FrameLabels, Verdict, resolve, undecided_flags, vouched_for
 
 
+class Studies:
+    """The verdicts and reviews of any number of studies, in two statements."""
+
+    def __init__(self, db: Transaction, videos: Sequence[VideoRow]) -> None:
+        self._db, self._videos, self.reviews = db, videos, find_reviews(db, videos)
+        own = among(VerdictRow.video_id, [video.id for video in videos])
+        standing = select(VerdictRow).where(own, VerdictRow.retracted_at.is_(None))
+        self.verdicts: dict[int, list[VerdictRow]] = defaultdict(list)
+        for verdict in db.scalars(standing.order_by(VerdictRow.start_frame, VerdictRow.id)):
+            self.verdicts[verdict.video_id].append(verdict)
+
+    def __iter__(self) -> Iterator["StudyLabels"]:
+        return (StudyLabels(self._db, video, self) for video in self._videos)
+
+
 class StudyLabels:
-    def __init__(self, db: Transaction, video: VideoRow) -> None:
-        self._db, self._video, self.frames = db, video, video.frames or 0
-        standing = (VerdictRow.video_id == video.id) & VerdictRow.retracted_at.is_(None)
-        in_time_order = select(VerdictRow).order_by(VerdictRow.start_frame, VerdictRow.id)
-        self.verdicts = db.scalars(in_time_order.where(standing)).all()
+    def __init__(self, db: Transaction, video: VideoRow, loaded: Studies | None = None) -> None:
+        loaded = loaded or Studies(db, [video])
+        self._db, self.video, self.frames = db, video, video.frames or 0
+        self.verdicts, self.review = loaded.verdicts[video.id], loaded.reviews.get(video.id)
         self.findings = [verdict for verdict in self.verdicts if verdict.kind == "finding"]
         self.lesions = [finding for finding in self.findings if finding.meaning == "lesion"]
-        bookmarks = db.scalar(select(ReviewRow.bookmarks).filter_by(video_id=video.id)) or []
+        bookmarks = self.review.bookmarks if self.review else []
         self._bookmarked = [(frame, frame + 1) for frame in bookmarks]
 
     @property
@@ -35,7 +53,7 @@ class StudyLabels:
         return given + [Verdict(*frames, "normal", "signed") for frames in self._signed_frames()]
 
     def resolved(self) -> FrameLabels:
-        video = self._video
+        video = self.video
         return resolve(self.stated, self.frames, video.blanks, video.breaks, self._bookmarked)
 
     def vouched_for(self, review: ReviewRow, *, wholly_normal: bool) -> list[Range]:
@@ -62,12 +80,12 @@ class StudyLabels:
         """Earlier releases stored signatures that also cover the flags left undecided."""
         if not (signed := [(row.start_frame, row.end_frame) for row in self._signature]):
             return []
-        review = self._db.scalars(select(ReviewRow).filter_by(video_id=self._video.id)).one()
-        left_open = frames_in(self._left_open(review), self.frames)
+        assert self.review, "It was signed."
+        left_open = frames_in(self._left_open(self.review), self.frames)
         return ranges_where(frames_in(signed, self.frames) & ~left_open)
 
     def _left_open(self, review: ReviewRow) -> list[Range]:
-        if review.is_blind or not review.reading:
+        if review.is_blind or not (review.reading and review.reading.flagged):
             return []
         found = readings.load(self._db, review.reading)
         flags = found.flags(review.reading.model)

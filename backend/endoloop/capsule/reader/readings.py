@@ -1,15 +1,30 @@
 """Storing a model's reading of a study, and finding the one to show."""
 
+from collections.abc import Iterable
+
 import numpy as np
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, func, select, update
 
 from endoloop.capsule.reader.tables import ReadingRow, ReviewRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.kit.storage import Storage
 from endoloop.methods.segments import Segmentation
+
+# A model that was judged worse keeps its readings for the day that an admin activates it.
+_MAY_BE_SHOWN = ReadingRow.model_id.is_(None) | ReadingRow.model_id.in_(
+    select(ModelRow.id).where(ModelRow.activated_at.is_not(None)).correlate(None)
+)
+IS_READABLE = exists().where(ReadingRow.video_id == VideoRow.id, _MAY_BE_SHOWN)
+_BEST_FIRST = (
+    ReadingRow.frames_read.is_not(None),
+    ModelRow.activated_at.desc().nulls_last(),
+    ReadingRow.frames_read.desc(),
+    ReadingRow.id,
+)
 
 
 def save(
@@ -52,21 +67,24 @@ def reading_by(db: Transaction, video: VideoRow, model: ModelRow | None) -> Read
     return db.scalar(own.order_by(ReadingRow.id).limit(1))
 
 
-def best_reading(db: Transaction, video: VideoRow) -> ReadingRow | None:
-    """The active model's or, until it has read the study, that of the one active before it.
+def best_readings(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, ReadingRow]:
+    """By video: the active model's or, until it has read the study, the one active before it.
 
-    A model that was judged worse keeps its readings for the day that an admin activates it.
     First flags are shown only while there is no whole reading.
     """
-    may_be_shown = ReadingRow.model_id.is_(None) | ModelRow.activated_at.is_not(None)
-    readings = select(ReadingRow).outerjoin(ModelRow).where(ReadingRow.video == video, may_be_shown)
-    best_first = (
-        ReadingRow.frames_read.is_not(None),
-        ModelRow.activated_at.desc().nulls_last(),
-        ReadingRow.frames_read.desc(),
-        ReadingRow.id,
+    place = func.row_number().over(partition_by=ReadingRow.video_id, order_by=_BEST_FIRST)
+    ranked = (
+        select(ReadingRow.id, place.label("place"))
+        .outerjoin(ModelRow)
+        .where(among(ReadingRow.video_id, [video.id for video in videos]), _MAY_BE_SHOWN)
+        .subquery()
     )
-    return db.scalar(readings.order_by(*best_first).limit(1))
+    best = select(ReadingRow).join(ranked, (ranked.c.id == ReadingRow.id) & (ranked.c.place == 1))
+    return {reading.video_id: reading for reading in db.scalars(best)}
+
+
+def best_reading(db: Transaction, video: VideoRow) -> ReadingRow | None:
+    return best_readings(db, [video]).get(video.id)
 
 
 def forget(db: Transaction, video: VideoRow) -> None:

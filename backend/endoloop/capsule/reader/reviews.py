@@ -1,9 +1,10 @@
 """The work on a study: who has it, on which reading, and what they have looked at."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import select
+from sqlalchemy.orm import joinedload
 
 from endoloop.capsule.reader.readings import best_reading
 from endoloop.capsule.reader.schemas import Landmarks, Looking
@@ -11,6 +12,7 @@ from endoloop.capsule.reader.tables import ReadingRow, ReviewRow
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.videos.service import can_work_in, changing, check_ranges, eligible_assignee
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError, ForbiddenError, NotFoundError
 from endoloop.kit.revisions import Seen
@@ -20,6 +22,12 @@ from endoloop.methods.segments import frames_in
 
 def find_review(db: Transaction, video: VideoRow) -> ReviewRow | None:
     return db.scalar(select(ReviewRow).where(ReviewRow.video_id == video.id))
+
+
+def find_reviews(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, ReviewRow]:
+    """By video, each with its reading."""
+    own = select(ReviewRow).where(among(ReviewRow.video_id, [video.id for video in videos]))
+    return {each.video_id: each for each in db.scalars(own.options(joinedload(ReviewRow.reading)))}
 
 
 def holder_of(video: VideoRow, review: ReviewRow | None) -> UserRow | None:

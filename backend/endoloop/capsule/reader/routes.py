@@ -5,6 +5,8 @@ from fastapi import APIRouter
 from endoloop.capsule.access import CapsuleProject, VisibleStudy
 from endoloop.capsule.reader import reviews, service, verdicts
 from endoloop.capsule.reader.access import HeldReview
+from endoloop.capsule.reader.labels import Studies
+from endoloop.capsule.reader.readings import IS_READABLE
 from endoloop.capsule.reader.schemas import (
     Assignment,
     Bookmark,
@@ -20,7 +22,8 @@ from endoloop.capsule.reader.schemas import (
 from endoloop.core.accounts.access import Physician
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
-from endoloop.core.videos.service import list_decoded
+from endoloop.core.videos.listing import AskedVideos, select_videos
+from endoloop.kit.paging import Paged
 from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db, Id
 
@@ -28,10 +31,12 @@ router = APIRouter(tags=["reading"])
 
 
 @router.get("/projects/{project_id}/studies", dependencies=[recorded("view_videos")])
-def list_studies(project: CapsuleProject, db: Db) -> list[StudyStatus]:
+def list_studies(
+    project: CapsuleProject, asked: AskedVideos, page: Paged, db: Db
+) -> list[StudyStatus]:
     """The studies that can be read."""
-    statuses = (service.study_status(db, video) for video in list_decoded(db, project))
-    return [status for status in statuses if status]
+    videos = page.rows(db, select_videos(project, IS_READABLE, asked))
+    return [*service.study_statuses(db, Studies(db, videos)).values()]
 
 
 @router.put(

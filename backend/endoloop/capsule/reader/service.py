@@ -1,6 +1,7 @@
 """A study as the worklist and the reader show it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -32,12 +33,15 @@ def is_model_hidden(video: VideoRow, review: ReviewRow | None) -> bool:
     return review.is_blind if review and review.is_signed else video.split != "train"
 
 
-def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
-    """None until the study has been segmented."""
-    best = readings.best_reading(db, video)
-    if best is None:
-        return None
-    review = find_review(db, video)
+def study_statuses(db: Transaction, studies: Iterable[StudyLabels]) -> dict[int, StudyStatus]:
+    """By video, in order. A study has none until it has been segmented."""
+    by_id = {study.video.id: study for study in studies}
+    best = readings.best_readings(db, (study.video for study in by_id.values()))
+    return {each: _status(study, best[each]) for each, study in by_id.items() if each in best}
+
+
+def _status(study: StudyLabels, best: ReadingRow) -> StudyStatus:
+    video, review = study.video, study.review
     shown, is_signed = kept_reading(review) or best, bool(review and review.is_signed)
     model_hidden = is_model_hidden(video, review)
     model, reviewer = None if model_hidden else shown.model, reviewer_of(video, review)
@@ -55,7 +59,7 @@ def study_status(db: Transaction, video: VideoRow) -> StudyStatus | None:
         flagged=shown.flagged if model else 0,
         reviewer=reviewer,
         holder=holder_of(video, review),
-        lesions=len(StudyLabels(db, video).lesions),
+        lesions=len(study.lesions),
         frames_seen=count_frames(review.seen) if review else 0,
     )
 
@@ -67,13 +71,13 @@ def _place_in(review: ReviewRow, reading_id: int) -> dict[str, Any] | None:
 
 
 def describe_review(db: Transaction, video: VideoRow) -> Review:
-    status = study_status(db, video)
+    labels = StudyLabels(db, video)
+    status = study_statuses(db, [labels]).get(video.id)
     if status is None:
         raise ConflictError(f"“{video.name}” has not been processed yet.")
-    review = find_review(db, video) or ReviewRow(
+    review = labels.review or ReviewRow(
         seen=[], bookmarks=[], landmarks={}, landmarks_revision=0, seconds=0
     )
-    labels = StudyLabels(db, video)
     dismissed = defaultdict(list)
     for each in labels.verdicts:
         if each.kind != "finding" and each.source == "reviewed":

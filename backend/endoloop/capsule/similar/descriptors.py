@@ -1,6 +1,6 @@
 """A study's stored descriptors: one file for each encoder that has features of it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -19,12 +19,17 @@ from endoloop.methods.similarity import Descriptors
 
 def encoded_by(db: Transaction, video: VideoRow) -> list[str]:
     """The versions that have its features, first the one that the project reads studies with."""
-    model = active_model(db, video.project_id)
-    in_use = (model and model.encoder) or encoders.current(db, video.project_id)
-    newest_first = select(EncoderRow).order_by(EncoderRow.id.desc())
-    rows = [in_use, *db.scalars(newest_first.filter_by(project_id=video.project_id))]
-    stored = (row.version for row in rows if encoders.has_features(db.storage, row, video.id))
-    return list(dict.fromkeys(filter(None, stored)))
+    versions = _versions(db, video.project_id)
+    return [each for each in versions if db.storage.exists(keys.features(video.id, each))]
+
+
+def _versions(db: Transaction, project_id: int) -> list[str]:
+    model = active_model(db, project_id)
+    in_use = (model and model.encoder) or encoders.current(db, project_id)
+    newest_first = (
+        select(EncoderRow).filter_by(project_id=project_id).order_by(EncoderRow.id.desc())
+    )
+    return list(dict.fromkeys(x.version for x in (in_use, *db.scalars(newest_first)) if x.version))
 
 
 def load(db: Transaction, video: VideoRow, version: str | None = None) -> Descriptors | None:
@@ -42,15 +47,20 @@ def is_due(db: Transaction, video: VideoRow, version: str) -> bool:
     return has_features and not db.storage.exists(keys.descriptors(video.id, version))
 
 
-def last_job(db: Transaction, video: VideoRow) -> JobRow | None:
-    own = select(JobRow).filter_by(project_id=video.project_id, kind="describe")
-    return db.scalar(own.filter_by(subject_id=video.id).order_by(JobRow.id.desc()).limit(1))
+def last_jobs(db: Transaction, videos: Sequence[VideoRow]) -> list[JobRow | None]:
+    if not videos:
+        return []
+    own = select(JobRow).filter_by(project_id=videos[0].project_id, kind="describe")
+    last = {job.subject_id: job for job in db.scalars(own.order_by(JobRow.id))}
+    return [last.get(video.id) for video in videos]
 
 
-def request(db: Transaction, videos: Iterable[VideoRow]) -> None:
-    """Queues a job for each one that is due and has none under way."""
-    for video in videos:
-        if any(is_due(db, video, version) for version in encoded_by(db, video)):
-            db.lock(video.project)
-            if not ((job := last_job(db, video)) and job.state in UNFINISHED):
-                jobs.enqueue(db, "describe", video.project_id, video.id)
+def request(db: Transaction, videos: Sequence[VideoRow]) -> None:
+    """Queues a job for each one that is due and has none under way. They are of one project."""
+    project = videos[0].project
+    versions = _versions(db, project.id)
+    if due := [x for x in dict.fromkeys(videos) if any(is_due(db, x, each) for each in versions)]:
+        db.lock(project)
+    for video, job in zip(due, last_jobs(db, due), strict=True):
+        if not (job and job.state in UNFINISHED):
+            jobs.enqueue(db, "describe", project.id, video.id)

@@ -162,9 +162,7 @@ def _describe(example: _Example, region: Region | None) -> SimilarFinding:
 
 
 def _indexing(db: Transaction, videos: list[VideoRow], version: str) -> Indexing:
-    jobs = [
-        descriptors.last_job(db, each) for each in videos if descriptors.is_due(db, each, version)
-    ]
+    jobs = descriptors.last_jobs(db, [x for x in videos if descriptors.is_due(db, x, version)])
     if any(job is None or job.state == "done" for job in jobs):
         return "due"
     if any(job and job.state in UNFINISHED for job in jobs):

@@ -100,15 +100,18 @@ def take_entries(db: Transaction, action: str, actor: Actor) -> list[EntryRow]:
 
 def record(db: Transaction, action: str, actor: Actor) -> None:
     """In the change's own transaction: both are stored, or neither."""
+    _insert(db, take_entries(db, action, actor))
+
+
+def _insert(db: Transaction, entries: Iterable[EntryRow]) -> None:
     columns = [name for name in EntryRow.__table__.columns.keys() if name != "id"]  # noqa: SIM118
-    entries = take_entries(db, action, actor)
     insert_all(db, EntryRow, [{name: getattr(each, name) for name in columns} for each in entries])
 
 
 def store(installation: Installation, entries: Iterable[EntryRow]) -> None:
     """For what was done in a transaction that only reads."""
     with installation.transaction() as db:
-        db.add_all(entries)
+        _insert(db, entries)
 
 
 def _notes_of(db: Transaction) -> _Notes:

@@ -12,6 +12,7 @@ from endoloop.core.datasets.tables import PseudonymKind, PseudonymRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.service import list_videos
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import insert_all
 from endoloop.kit.db import Transaction
 
 # At random: a count would tell who was treated first, and pass for a real name like video01.
@@ -27,20 +28,26 @@ class _Register:
         self.kind = kind
         self.numbers = {row.subject: row.number for row in rows}
         self._used = {row.number for row in rows}
+        self._unsaved: list[dict[str, object]] = []
 
     def give(self, subjects: Iterable[str], number: int | None = None) -> int:
-        """By default a new one."""
+        """By default a new one. It lasts once it is saved."""
         number = number or next(x for x in map(choice, repeat(_NUMBERS)) if x not in self._used)
         self._used.add(number)
         for subject in subjects:
             if self.numbers.get(subject) != number:
                 self.numbers[subject] = number
-                self._db.add(PseudonymRow(**self._own, subject=subject, number=number))
+                self._unsaved.append({**self._own, "subject": subject, "number": number})
         return number
 
     def complete(self, subjects: Iterable[str]) -> None:
         for subject in set(subjects) - self.numbers.keys():
             self.give([subject])
+        self.save()
+
+    def save(self) -> None:
+        insert_all(self._db, PseudonymRow, self._unsaved)
+        self._unsaved = []
 
     def __getitem__(self, subject: str) -> str:
         return f"{self.kind}-{self.numbers[subject]}"
@@ -63,6 +70,7 @@ def name_patients(
     for own in patients.values():
         earlier = (register.numbers[each] for each in own if each in register.numbers)
         taken.add(register.give(own, next((each for each in earlier if each not in taken), None)))
+    register.save()
     return {video.id: register[str(video.id)] for video in videos}
 
 

@@ -19,6 +19,7 @@ from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.core.videos.tables import VideoRow
 from endoloop.formats.videos import Span
+from endoloop.kit.bulk import insert_all
 from endoloop.kit.bundled import RELEASE
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError
@@ -84,21 +85,23 @@ def keep(
         release=RELEASE,
         tracks=[track.model_dump() for track in moment.tracks],
         videos_taken=len(moment.videos),
-        videos=[
-            SnapshotVideoRow(
-                video_id=video.id,
-                pseudonym=names[video.id],
-                patient=patients[video.id],
-                split=video.split,
-                masked_regions=video.masked_regions,
-                blanks=video.blanks,
-                spans=frozen(moment.spans[video.id]),
-                spans_with_predictions=frozen(moment.spans_with_predictions[video.id]),
-            )
-            for video in sorted(videos, key=lambda each: names[each.id])
-        ],
     )
     db.insert(snapshot)
+    members = [
+        {
+            "snapshot_id": snapshot.id,
+            "video_id": video.id,
+            "pseudonym": names[video.id],
+            "patient": patients[video.id],
+            "split": video.split,
+            "masked_regions": video.masked_regions,
+            "blanks": video.blanks,
+            "spans": frozen(moment.spans[video.id]),
+            "spans_with_predictions": frozen(moment.spans_with_predictions[video.id]),
+        }
+        for video in sorted(videos, key=lambda each: names[each.id])
+    ]
+    insert_all(db, SnapshotVideoRow, members)
     audit.note(db, project_id=project.id, detail=f"snapshot #{snapshot.id}")
     return snapshot
 
@@ -107,7 +110,7 @@ def list_snapshots(db: Transaction, project: ProjectRow) -> Sequence[SnapshotRow
     """The newest first."""
     own = select(SnapshotRow).filter_by(project_id=project.id).order_by(SnapshotRow.id.desc())
     exports = selectinload(SnapshotRow.exports).joinedload(DatasetExportRow.job)
-    return db.scalars(own.options(selectinload(SnapshotRow.videos), exports)).all()
+    return db.scalars(own.options(exports)).all()
 
 
 def count_holding(db: Transaction, video: VideoRow) -> int:

@@ -1,13 +1,13 @@
 from typing import Any, Literal
 
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import JobRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.tables import Masked, Split, VideoRow
-from endoloop.kit.db import Row, reference
+from endoloop.kit.db import Base, Row, reference
 
 PseudonymKind = Literal["video", "patient", "rater"]
 
@@ -67,6 +67,8 @@ class DatasetExportRow(Row):
     snapshot_id: Mapped[int] = reference(SnapshotRow, cascade=True, index=True)
     settings: Mapped[dict[str, Any]] = mapped_column(JSON)
     job_id: Mapped[int | None] = reference(JobRow)
+    is_itemised: Mapped[bool] = mapped_column(default=True, server_default=false())
+    """Whether it has an `ExportedFootageRow` for each file, as it has since release 0.4.0."""
 
     snapshot: Mapped[SnapshotRow] = relationship(back_populates="exports")
     job: Mapped[JobRow] = relationship()
@@ -74,6 +76,21 @@ class DatasetExportRow(Row):
     @property
     def project_id(self) -> int:
         return self.snapshot.project_id
+
+
+class ExportedFootageRow(Base):
+    """One video's file, so that a list of exports looks at none."""
+
+    __tablename__ = "exported_footage"
+
+    export_id: Mapped[int] = mapped_column(
+        ForeignKey("dataset_exports.id", ondelete="CASCADE"), primary_key=True
+    )
+    video_id: Mapped[int] = mapped_column(
+        ForeignKey("videos.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    mask_revision: Mapped[int]
+    size: Mapped[int] = mapped_column(BigInteger)
 
 
 class PseudonymRow(Row):

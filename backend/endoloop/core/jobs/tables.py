@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from endoloop.core.projects.tables import ProjectRow
@@ -43,8 +44,12 @@ UNFINISHED: tuple[JobState, ...] = ("queued", "running")
 
 class JobRow(Row):
     __tablename__ = "jobs"
+    __table_args__ = (
+        Index(None, "project_id", "state", "sent_at"),
+        Index(None, "project_id", "finished_at"),
+    )
 
-    project_id: Mapped[int] = reference(ProjectRow, cascade=True, index=True)
+    project_id: Mapped[int] = reference(ProjectRow, cascade=True)
     kind: Mapped[JobKind]
     subject_id: Mapped[int]
     """The video, round, assisted job, encoder, export, import or measurement that it is about.

@@ -70,7 +70,7 @@ def _save_draft(db: Transaction, video: VideoRow, mask: Mask, seen: Seen) -> Non
 
 def apply_mask(db: Transaction, video: VideoRow) -> None:
     """The one that it has just been given."""
-    video.is_being_masked = True
+    video.is_being_masked, video.encoded_by = True, []
     db.execute(delete(ChunkRow).where(ChunkRow.video_id == video.id))
     kind_of(video.project).footage.apply_mask(db, video)
     db.after_commit.append(partial(delete_derived_files, db.storage, video.id))

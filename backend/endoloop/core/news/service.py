@@ -8,7 +8,7 @@ from endoloop.core.audit.actions import ACTIONS, Happening
 from endoloop.core.audit.tables import EntryRow
 from endoloop.core.jobs.presence import count_online
 from endoloop.core.jobs.schemas import Job
-from endoloop.core.jobs.tables import UNFINISHED, JobRow
+from endoloop.core.jobs.tables import JobRow
 from endoloop.core.news.schemas import Event, News
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.tables import VideoRow
@@ -23,17 +23,26 @@ _HAPPENINGS: dict[str, Happening] = {
 }
 
 
-def gather(db: Transaction, project: ProjectRow, since: datetime | None) -> News:
+def gather(db: Transaction, project: ProjectRow, since: datetime | None, limit: int | None) -> News:
     as_of = now()
     start = (since or as_of) - _OVERLAP
-    is_fresh = JobRow.state.in_(UNFINISHED) | (JobRow.finished_at > start)
-    jobs = select(JobRow).where(JobRow.project_id == project.id, is_fresh).order_by(JobRow.id)
     return News(
         as_of=as_of,
         events=_events(db, project, start),
-        jobs=[Job.of(job) for job in db.scalars(jobs)],
+        jobs=[Job.of(job) for job in _jobs(db, project, start, limit)],
         workers=count_online(db),
     )
+
+
+def _jobs(db: Transaction, project: ProjectRow, start: datetime, limit: int | None) -> list[JobRow]:
+    """A job that changes state is the latest in its new one, so a `limit` hides no change."""
+    own = select(JobRow).where(JobRow.project_id == project.id)
+    queued = own.filter_by(state="queued").order_by(JobRow.sent_at.desc()).limit(limit)
+    ended = own.where(JobRow.finished_at > start).order_by(JobRow.finished_at.desc()).limit(limit)
+    fresh = {
+        job for each in (queued, own.filter_by(state="running"), ended) for job in db.scalars(each)
+    }
+    return sorted(fresh, key=lambda job: job.id)
 
 
 def _events(db: Transaction, project: ProjectRow, start: datetime) -> list[Event]:

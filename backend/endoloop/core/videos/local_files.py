@@ -12,6 +12,7 @@ from endoloop.core.projects.service import get_project_called
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import service
 from endoloop.core.videos.folder_trees import stray_link
+from endoloop.core.videos.listing import has_detail, has_file
 from endoloop.core.videos.schemas import FileOutline, FolderOutline, FootageOutline, VideoDetails
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -85,7 +86,10 @@ def find_added(db: Transaction, project: ProjectRow, footage: FootageOutline) ->
     if video := service.added_with(db, project, footage.key):
         return video
     # A browser or an earlier release may have added it. Of namesakes, only the last is opened.
-    name, videos = footage.name.casefold(), service.list_videos(db, project)
+    name, videos = (
+        footage.name.casefold(),
+        service.list_videos(db, project, has_detail(footage.name) | has_file(footage.name)),
+    )
     called = [each for each in videos if each.name.casefold() == name]
     once_called = [each for each in videos if (each.original_name or "").casefold() == name]
     for video in called + once_called[-1:]:

@@ -7,9 +7,9 @@ from endoloop.core.accounts.access import Admin, SignedIn, require_role
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.access import VisibleProject
-from endoloop.core.videos import files, local_files, service, uploads
+from endoloop.core.videos import files, listing, local_files, service, uploads
 from endoloop.core.videos.access import ListedVideo
-from endoloop.core.videos.listing import AskedVideos, select_videos
+from endoloop.core.videos.listing import AskedVideos
 from endoloop.core.videos.schemas import (
     ChangedVideo,
     FootageOutline,
@@ -18,6 +18,8 @@ from endoloop.core.videos.schemas import (
     SplitMove,
     Video,
     VideoChanges,
+    VideoCounts,
+    VideoSearch,
 )
 from endoloop.kit.errors import NotFoundError
 from endoloop.kit.paging import Paged
@@ -50,8 +52,25 @@ def list_videos(
 ) -> list[Video]:
     return [
         service.describe(video, to_admin=user.role == "admin")
-        for video in page.rows(db, select_videos(project, asked))
+        for video in page.rows(db, listing.select_videos(project, asked))
     ]
+
+
+@router.post("/projects/{project_id}/video-search", dependencies=[recorded("view_videos")])
+@only_reads
+def search_videos(
+    project: VisibleProject, query: VideoSearch, page: Paged, user: SignedIn, db: Db
+) -> list[Video]:
+    """Nothing changes: the body keeps patient codes out of URLs."""
+    return [
+        service.describe(video, to_admin=user.role == "admin")
+        for video in page.rows(db, listing.search(project, query, user))
+    ]
+
+
+@router.get("/projects/{project_id}/video-counts")
+def count_videos(project: VisibleProject, db: Db) -> VideoCounts:
+    return listing.count_videos(db, project)
 
 
 @router.post("/projects/{project_id}/videos", status_code=201, dependencies=[recorded("add_video")])

@@ -1,12 +1,13 @@
 import json
 from datetime import date, datetime
 from hashlib import sha256
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from endoloop.core.accounts.schemas import Person
 from endoloop.core.jobs.schemas import Job
+from endoloop.core.jobs.tables import JobKind
 from endoloop.core.videos.tables import HoldReason, Split, VideoState
 from endoloop.kit.web import Id, Name, Schema
 
@@ -76,6 +77,33 @@ class VideoChanges(Schema):
     device: Name | None = None
     split: Split | None = None
     assignee_id: Id | None = None
+
+
+VideoOrder = Literal["oldest", "newest", "name"]
+
+
+class VideoQuery(Schema):
+    search: str = Field(
+        "",
+        max_length=200,
+        pattern=r"^[^\x00]*$",
+        description="Words of the name, patient code, date or device. Admins' also find files.",
+    )
+    split: Split | None = None
+    order: VideoOrder = Field("oldest", description="The first two go by when it was added.")
+
+
+class VideoSearch(VideoQuery):
+    ids: list[Id] | None = Field(None, max_length=20_000)
+    patient_code: Name | None = None
+    assignee_id: Id | None = Field(None, description="Null finds those that have none.")
+    state: VideoState | None = None
+    only_admitted: bool = Field(False, description="Those that are decoded, and not held.")
+
+
+class VideoCounts(Schema):
+    total: int
+    waiting_for: list[JobKind] = Field(description="The kinds of the videos' unfinished jobs.")
 
 
 class RecordingGap(Schema):

@@ -3,6 +3,8 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import PurePath
 
+from sqlalchemy import select
+
 from endoloop.core.accounts.recording import describe_changes
 from endoloop.core.accounts.service import get_user
 from endoloop.core.accounts.tables import UserRow
@@ -12,7 +14,7 @@ from endoloop.core.kinds import kind_of
 from endoloop.core.notices.service import notify
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos import duplicates, holds, sources, splits
-from endoloop.core.videos.listing import Condition, select_videos
+from endoloop.core.videos.listing import HAS_PICTURES, Condition, has_detail, select_videos
 from endoloop.core.videos.pseudonyms import new_pseudonym
 from endoloop.core.videos.schemas import SplitMove, Video, VideoChanges, VideoDetails
 from endoloop.core.videos.tables import VideoRow
@@ -36,7 +38,7 @@ def list_with_pictures(
     db: Transaction, project: ProjectRow, *conditions: Condition
 ) -> list[VideoRow]:
     """Those that a model can be shown."""
-    return [video for video in list_decoded(db, project, *conditions) if video.has_pictures]
+    return list_videos(db, project, HAS_PICTURES, *conditions)
 
 
 def describe(video: VideoRow, *, to_admin: bool) -> Video:
@@ -105,11 +107,12 @@ def _insert(
     )
     video.added_by, video.awaits_release = by, project.holds_new_footage and not details.release
     video.id = own_id
-    others = list_videos(db, project)
+    others = list_videos(db, project, has_detail(video.patient_code))
+    patients = select(VideoRow.patient_code, VideoRow.split).filter_by(project_id=project.id)
     video.split = (
         details.split
         or splits.split_of_patient(video.patient_code, others)
-        or splits.split_for_new_patient(others)
+        or splits.split_for_new_patient(db.execute(patients.order_by(VideoRow.id)))
     )
     db.insert(video)
     _make_moves(db, video, find_moves(db, video, VideoChanges(split=video.split)))
@@ -161,8 +164,8 @@ def change_video(
 
 def find_moves(db: Transaction, video: VideoRow, changes: VideoChanges) -> list[SplitMove]:
     """A given split takes the patient's other videos along. Without one, the video joins them."""
-    others = [each for each in list_videos(db, video.project) if each is not video]
     patient_code = changes.patient_code or video.patient_code
+    others = list_videos(db, video.project, has_detail(patient_code), VideoRow.id != video.id)
     if changes.split:
         split, movers = changes.split, splits.videos_of_patient(patient_code, others)
     else:
@@ -197,7 +200,10 @@ def retry(db: Transaction, video: VideoRow) -> None:
 
 def require_free_name(db: Transaction, project: ProjectRow, name: str | None) -> None:
     """Label files find their video by name, in any case."""
-    if name and any(video.name.casefold() == name.casefold() for video in list_videos(db, project)):
+    if name and any(
+        video.name.casefold() == name.casefold()
+        for video in list_videos(db, project, has_detail(name))
+    ):
         raise ConflictError(f"“{project.name}” already has a video called “{name}”.")
 
 

@@ -1,6 +1,6 @@
 """Which patients are held back from training. One patient's videos always stay together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from endoloop.core.videos.tables import Split, VideoRow
 
@@ -15,9 +15,9 @@ def videos_of_patient(patient_code: str, videos: Sequence[VideoRow]) -> list[Vid
     return [video for video in videos if video.patient_code.casefold() == patient_code.casefold()]
 
 
-def split_for_new_patient(videos: Sequence[VideoRow]) -> Split:
+def split_for_new_patient(codes_and_splits: Iterable[tuple[str, Split]]) -> Split:
     """Never `test`, which is only ever chosen. Test patients do not count towards the share."""
-    splits = {video.patient_code.casefold(): video.split for video in videos}
+    splits = {code.casefold(): split for code, split in codes_and_splits}
     patients = [split for split in splits.values() if split != "test"]
     due = (len(patients) + 1) // PATIENTS_PER_VALIDATION_PATIENT
     return "validation" if patients.count("validation") < due else "train"

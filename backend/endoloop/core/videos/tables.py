@@ -1,7 +1,7 @@
 from datetime import date
 from typing import Literal
 
-from sqlalchemy import JSON, ColumnElement, UniqueConstraint, false
+from sqlalchemy import JSON, ColumnElement, Index, UniqueConstraint, event, false
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -9,6 +9,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.training.encoders.tables import EncoderRow
+from endoloop.core.videos.search_text import lines_of, search_text
 from endoloop.kit.db import Base, Row, reference
 from endoloop.kit.revisions import RevisedRow
 from endoloop.media.masking import Mask
@@ -40,13 +41,16 @@ class VideoRow(Masked, RevisedRow):
     """An operation or a capsule study. Its size is unknown until a worker has decoded it."""
 
     __tablename__ = "videos"
-    __table_args__ = (UniqueConstraint("project_id", "name"),)
+    __table_args__ = (UniqueConstraint("project_id", "name"), Index(None, "project_id", "id"))
 
     project_id: Mapped[int] = reference(ProjectRow)
     name: Mapped[str]
     patient_code: Mapped[str]
     recorded_on: Mapped[date | None]
     device: Mapped[str | None]
+    search_text: Mapped[str] = mapped_column(server_default="")
+    original_search_text: Mapped[str] = mapped_column(server_default="")
+    """Of its files' names."""
     split: Mapped[Split]
     assignee_id: Mapped[int | None] = reference(UserRow)
     source_names: Mapped[list[str]] = mapped_column(JSON)
@@ -66,7 +70,7 @@ class VideoRow(Masked, RevisedRow):
     """The other video that it is held back for. No foreign key: that one may be erased."""
     repeated_source: Mapped[str | None]
     """The name of its file that repeats the original."""
-    job_id: Mapped[int | None] = reference(JobRow)
+    job_id: Mapped[int | None] = reference(JobRow, index=True)
     frames: Mapped[int | None]
     duration_s: Mapped[float | None]
     width: Mapped[int | None]
@@ -78,6 +82,8 @@ class VideoRow(Masked, RevisedRow):
     """The pictures of its folder that are none of its frames."""
     label_revision: Mapped[int] = mapped_column(default=0, server_default="0")
     """Raised in the database by `label_revisions`, so a row that was loaded before lags."""
+    encoded_by: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True), default=list)
+    """The versions of its stored features. None from before release 0.4.0, until the next round."""
     mask_revision: Mapped[int] = mapped_column(default=0)
     is_being_masked: Mapped[bool] = mapped_column(default=False)
     """From the saving of a mask until pictures with it are stored, even if their job fails."""
@@ -131,6 +137,13 @@ class GivenNumberRow(Base):
     __tablename__ = "given_numbers"
 
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+
+
+@event.listens_for(VideoRow, "before_insert")
+@event.listens_for(VideoRow, "before_update")
+def _keep_searchable(_mapper: object, _connection: object, video: VideoRow) -> None:
+    video.search_text = search_text(video.name, video.patient_code, video.recorded_on, video.device)
+    video.original_search_text = lines_of(video.original_name, *video.source_names)
 
 
 class ChunkRow(Row):

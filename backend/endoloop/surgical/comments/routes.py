@@ -3,6 +3,7 @@ from fastapi import APIRouter
 from endoloop.core.accounts.access import SignedIn
 from endoloop.core.accounts.recording import recorded
 from endoloop.core.audit import service as audit
+from endoloop.core.videos.listing import AskedVideos
 from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.web import Db
 from endoloop.surgical.access import SurgicalProject, VisibleOperation
@@ -22,9 +23,11 @@ router = APIRouter(tags=["comments"])
 
 
 @router.get("/projects/{project_id}/open-threads", dependencies=[recorded("view_videos")])
-def count_open_threads(project: SurgicalProject, user: SignedIn, db: Db) -> list[OpenThreads]:
+def count_open_threads(
+    project: SurgicalProject, asked: AskedVideos, user: SignedIn, db: Db
+) -> list[OpenThreads]:
     """For each operation that has any, but for those that the caller is rating."""
-    return service.count_open(db, project, user)
+    return service.count_open(db, project, user, asked)
 
 
 @router.get("/videos/{video_id}/threads", dependencies=[recorded("view_comments")])

@@ -7,6 +7,7 @@ from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
 from endoloop.core.projects.tables import ProjectRow
 from endoloop.core.videos.files import require_decoded
+from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.service import check_ranges
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
@@ -27,12 +28,14 @@ def list_threads(db: Transaction, video: VideoRow, user: UserRow) -> list[Thread
     return [thread for thread in threads if thread.comments]
 
 
-def count_open(db: Transaction, project: ProjectRow, user: UserRow) -> list[OpenThreads]:
+def count_open(
+    db: Transaction, project: ProjectRow, user: UserRow, asked: Condition
+) -> list[OpenThreads]:
     counts = (
         select(ThreadRow.video_id, func.count(), func.max(ThreadRow.id))
         .join(ThreadRow.video)
         .where(VideoRow.project_id == project.id, VideoRow.id.not_in(being_rated_by(user.id)))
-        .where(ThreadRow.resolved_by_id.is_(None))
+        .where(ThreadRow.resolved_by_id.is_(None), asked)
         .group_by(ThreadRow.video_id)
     )
     return [

@@ -62,7 +62,7 @@ def training_tiers(db: Transaction, row: RoundRow) -> list[Tier]:
     return [Tier(video, track) for video in videos if video.split == "train"]
 
 
-def find_missing(db: Transaction, videos: Sequence[VideoRow], track: TrackRow | None) -> str | None:
+def find_missing(db: Transaction, project: ProjectRow, track: TrackRow | None) -> str | None:
     """More labels never make it too few, so it looks only until it has seen enough."""
     assert track, "A surgical project has one."
     for _ in chain([None], summaries.refreshing(db, track, _IS_TRAINED_ON)):
@@ -72,7 +72,7 @@ def find_missing(db: Transaction, videos: Sequence[VideoRow], track: TrackRow | 
 
 
 def finetuning_cost(
-    db: Transaction, videos: Sequence[VideoRow], track: TrackRow | None, epochs: int
+    db: Transaction, project: ProjectRow, track: TrackRow | None, epochs: int
 ) -> float:
     assert track, "A surgical project has one."
     summaries.refresh(db, track, _IS_TRAINED_ON, spread=True)
@@ -83,9 +83,9 @@ def finetuning_cost(
     return _TRAINING_COST * steps * CLIPS_PER_STEP * track.project.clip_length
 
 
-def has_seen(db: Transaction, model: ModelRow, video: VideoRow) -> bool:
+def seen_by(db: Transaction, model: ModelRow, videos: Sequence[VideoRow]) -> set[int]:
     """Imported predictions will never see more than they came with."""
-    return model.encoder is None or predictions.exist(db, video, model)
+    return {x.id for x in videos if model.encoder is None or predictions.exist(db, x, model)}
 
 
 def forget_models(db: Transaction, project: ProjectRow, models: Sequence[ModelRow]) -> list[str]:

@@ -4,6 +4,7 @@ import { createContext, use, useEffect, useEffectEvent } from "react";
 
 import { api, ApiError, type Schemas, unwrap } from "@/api/client";
 import { useSignInExpired } from "@/api/expiry";
+import { PAGE_SIZE } from "@/shared/paging/usePage";
 import { inProject } from "@/shared/project";
 
 import { type Feed, hear, type Masks, type NewsEvent } from "./feed";
@@ -33,7 +34,10 @@ export function useNewsChannel(projectId: number) {
     queryFn: async ({ client, queryKey }): Promise<Feed & { isShutOut?: true }> => {
       const before = client.getQueryData<Feed>(queryKey);
       const request = api.GET("/api/v1/projects/{project_id}/news", {
-        params: { ...inProject(projectId), query: { since: before?.reply.as_of } },
+        params: {
+          ...inProject(projectId),
+          query: { since: before?.reply.as_of, limit: PAGE_SIZE },
+        },
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       try {

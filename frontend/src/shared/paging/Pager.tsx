@@ -1,5 +1,5 @@
 import { Group, Pagination, Text } from "@mantine/core";
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 
 import type { Page } from "./usePage";
 
@@ -15,6 +15,11 @@ interface Props {
 /** Nothing, while the list fits on one page. */
 export function Pager({ page: { query, number, turnTo }, total, of }: Props) {
   const pages = Math.max(Math.ceil(total / query.limit), 1);
+  const own = useRef<HTMLDivElement>(null);
+  const showStart = () => {
+    const list = own.current?.parentElement;
+    if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
+  };
   useEffect(() => {
     // The list has shrunk under its last page.
     if (number > pages) turnTo(pages);
@@ -26,7 +31,7 @@ export function Pager({ page: { query, number, turnTo }, total, of }: Props) {
     total,
   ].map((count) => count.toLocaleString("en"));
   return (
-    <Group component="nav" aria-label={`Pages of ${of}`} justify="space-between">
+    <Group component="nav" ref={own} aria-label={`Pages of ${of}`} justify="space-between">
       <Text size="sm" c="dimmed" role="status">
         {first}–{last} of {all} {of}
       </Text>
@@ -34,7 +39,10 @@ export function Pager({ page: { query, number, turnTo }, total, of }: Props) {
         size="sm"
         total={pages}
         value={number}
-        onChange={turnTo}
+        onChange={(chosen) => {
+          turnTo(chosen);
+          showStart();
+        }}
         getItemProps={(each) => ({ "aria-label": `Page ${each}` })}
         getControlProps={(control) => ({ "aria-label": `${CONTROLS[control]} page` })}
       />

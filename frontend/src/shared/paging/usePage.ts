@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 
 import { unwrap } from "@/api/client";
 
@@ -18,10 +18,16 @@ export interface Paged<Data> {
   total: number;
 }
 
-/** Goes back to the first page whenever `filters` change. */
-export function usePage(filters: unknown = null, limit = PAGE_SIZE): Page {
+/** Of each list that has a name, for as long as the tab stays loaded. */
+const places = new Map<string, { of: string; number: number }>();
+
+/** Goes back to the first page whenever `filters` change. A named list opens where it was left. */
+export function usePage(filters: unknown = null, limit = PAGE_SIZE, name = ""): Page {
   const of = JSON.stringify(filters);
-  const [place, setPlace] = useState({ of, number: 1 });
+  const [place, setPlace] = useState(places.get(name) ?? { of, number: 1 });
+  useEffect(() => {
+    if (name) places.set(name, place);
+  }, [name, place]);
   if (place.of !== of) setPlace({ of, number: 1 });
   return {
     query: { limit, offset: (place.number - 1) * limit },

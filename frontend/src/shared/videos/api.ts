@@ -19,14 +19,6 @@ export const videosQuery = (projectId: number) =>
 
 export const useVideos = () => useQuery(videosQuery(useProject().id));
 
-/** Lists videos by name, erased ones too. */
-export function useVideoNames() {
-  const videos = useVideos().data;
-  const nameOf = (id: number) =>
-    videos ? (videos.find((video) => video.id === id)?.name ?? `video #${id} (erased)`) : "…";
-  return (ids: number[]) => ids.map(nameOf).join(", ");
-}
-
 export function useVideo(videoId: number) {
   return useQuery({
     queryKey: ["projects", useProject().id, "videos", videoId],

@@ -1,4 +1,6 @@
-from sqlalchemy import select
+import json
+
+from sqlalchemy import Text, cast, select, true
 
 from endoloop.core.audit import service as audit
 from endoloop.core.jobs import service as jobs
@@ -15,7 +17,10 @@ from endoloop.core.training.encoders.schemas import (
     ProjectEncoder,
 )
 from endoloop.core.training.encoders.tables import EncoderRow
+from endoloop.core.videos.listing import Condition
+from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.kit.revisions import Seen
 from endoloop.kit.settings import Settings
@@ -74,6 +79,22 @@ def begin_change(db: Transaction, project: ProjectRow, seen: Seen) -> None:
 
 def has_features(storage: Storage, row: EncoderRow, video_id: int) -> bool:
     return row.version is not None and storage.exists(keys.features(video_id, row.version))
+
+
+def note_features(video: VideoRow, version: str) -> None:
+    """In the commit that stores them, with the video locked."""
+    if video.encoded_by is not None:
+        video.encoded_by = sorted({*video.encoded_by, version})
+
+
+def lacking_features(db: Transaction, row: EncoderRow, videos: Condition) -> Condition:
+    """`VideoRow.encoded_by` answers for the files, wherever it is known."""
+    if row.version is None:
+        return true()
+    unknown = db.scalars(select(VideoRow.id).where(videos, VideoRow.encoded_by.is_(None)))
+    lacking = among(VideoRow.id, [x for x in unknown if not has_features(db.storage, row, x)])
+    is_noted = cast(VideoRow.encoded_by, Text).contains(json.dumps(row.version), autoescape=True)
+    return lacking | ~is_noted
 
 
 def describe(row: EncoderRow) -> Encoder:

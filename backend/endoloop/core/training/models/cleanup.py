@@ -31,6 +31,8 @@ def clear_unused(db: Transaction, project: ProjectRow) -> None:
     idle_ids, versions = [video.id for video in idle], [x.version for x in used if x.version]
     db.execute(delete(ChunkRow).where(among(ChunkRow.video_id, idle_ids)))
     db.after_commit.append(partial(_clear_features, db.storage, idle_ids, versions))
+    for video in idle:
+        video.encoded_by = video.encoded_by and [x for x in video.encoded_by if x in versions]
     if idle == list(videos):  # Else a job may be about to load an encoder that it chose earlier.
         stored = set(db.storage.keys_in(keys.encoders(project.id)))
         stored -= {each.weights for each in used}

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from sqlalchemy import Integer, bindparam, func, select
+from sqlalchemy import Integer, Text, bindparam, cast, func, select
 
 from endoloop.core.jobs import service as jobs
 from endoloop.core.projects.tables import ProjectRow, TrackRow
@@ -52,8 +52,15 @@ def activate(db: Transaction, model: ModelRow, unseen: Iterable[VideoRow]) -> No
             video.job = jobs.enqueue(db, "encode", model.project_id, video.id)
 
 
-def describe(db: Transaction, model: ModelRow) -> Model:
-    remaining = db.scalars(select(VideoRow.id).filter_by(project_id=model.project_id))
+def remaining_video_ids(db: Transaction, project_id: int) -> set[int]:
+    """Sent as one value, which takes a tenth of the time of a row for each."""
+    listed = func.aggregate_strings(cast(VideoRow.id, Text), " ")
+    ids: str | None = db.scalar(select(listed).where(VideoRow.project_id == project_id))
+    return set(map(int, (ids or "").split()))
+
+
+def describe(db: Transaction, model: ModelRow, remaining: set[int] | None = None) -> Model:
+    remaining = remaining or remaining_video_ids(db, model.project_id)
     return Model.of(
         model,
         encoder=encoders.describe(model.encoder) if model.encoder else None,

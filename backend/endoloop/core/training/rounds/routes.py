@@ -25,7 +25,8 @@ router = APIRouter(tags=["rounds"])
 
 @router.get("/projects/{project_id}/rounds")
 def list_rounds(project: VisibleProject, _user: Researcher, db: Db) -> list[Round]:
-    return [service.describe(db, row) for row in service.list_rounds(db, project)]
+    remaining = models.remaining_video_ids(db, project.id)
+    return [service.describe(db, row, remaining) for row in service.list_rounds(db, project)]
 
 
 @router.get("/projects/{project_id}/round-readiness")

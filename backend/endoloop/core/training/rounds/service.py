@@ -15,7 +15,8 @@ from endoloop.core.training.models import service as models
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.schemas import NewRound, Round
 from endoloop.core.training.rounds.tables import Depth, RoundRow
-from endoloop.core.videos.service import list_decoded, list_videos, list_with_pictures
+from endoloop.core.videos.listing import HAS_PICTURES, Condition
+from endoloop.core.videos.service import list_decoded, list_videos
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.bulk import unlocked
 from endoloop.kit.db import Transaction
@@ -71,9 +72,17 @@ def _why_no_rounds(track: TrackRow | None) -> str | None:
     return None
 
 
-def videos_for_rounds(db: Transaction, project: ProjectRow) -> list[VideoRow]:
+def is_for_rounds(project: ProjectRow) -> Condition:
     """All that a round, a fine-tuning or a calibration may see: never a test video."""
-    return [video for video in list_with_pictures(db, project) if video.split != "test"]
+    return (VideoRow.project_id == project.id) & HAS_PICTURES & (VideoRow.split != "test")
+
+
+def videos_for_rounds(db: Transaction, project: ProjectRow) -> list[VideoRow]:
+    return list_videos(db, project, is_for_rounds(project))
+
+
+def is_for_training(project: ProjectRow) -> Condition:
+    return is_for_rounds(project) & (VideoRow.split == "train")
 
 
 def validation_for(
@@ -96,25 +105,23 @@ def quick_encoder(db: Transaction, chosen: EncoderRow, track_id: int | None = No
     return tuned if tuned and tuned.tuned_from_id == chosen.id else chosen
 
 
-def describe(db: Transaction, row: RoundRow) -> Round:
-    return Round.of(row, model=models.describe(db, row.model) if row.model else None)
+def describe(db: Transaction, row: RoundRow, remaining: set[int] | None = None) -> Round:
+    return Round.of(row, model=models.describe(db, row.model, remaining) if row.model else None)
 
 
 def find_missing(db: Transaction, project: ProjectRow, track: TrackRow | None) -> str | None:
     """What keeps a round from starting, checked before a worker is kept busy."""
     if refusal := _why_no_rounds(track):
         return refusal
-    videos = [video for video in list_with_pictures(db, project) if video.split == "train"]
-    if not videos:
+    if not db.scalar(select(VideoRow.id).where(is_for_training(project)).limit(1)):
         return "A round needs a training video that has been processed. Add or release one first."
-    return kind_of(project).training.find_missing(db, videos, track)
+    return kind_of(project).training.find_missing(db, project, track)
 
 
 def seen_by(db: Transaction, model: ModelRow) -> set[int]:
-    """The videos' ids. It looks for a file of each, so call it before taking a lock."""
+    """The videos' ids. It may look for a file of each, so call it before taking a lock."""
     project = db.get_one(ProjectRow, model.project_id)
-    has_seen = kind_of(project).training.has_seen
-    return {video.id for video in list_decoded(db, project) if has_seen(db, model, video)}
+    return kind_of(project).training.seen_by(db, model, list_decoded(db, project))
 
 
 def activate(db: Transaction, model: ModelRow, seen: Collection[int] | None = None) -> None:

@@ -5,8 +5,9 @@ import type { ChangeEvent } from "react";
 
 import { projectsQuery } from "@/shared/project";
 import { usersQuery } from "@/shared/users";
+import { VideoPicker } from "@/shared/videos/VideoPicker";
 
-import { useActions, useVideosOf } from "./api";
+import { useActions } from "./api";
 import { type Filters, KINDS } from "./search";
 
 interface Props {
@@ -25,11 +26,9 @@ export function FilterFields({ filters, onChange }: Props) {
   const people = useQuery(usersQuery).data;
   const projects = useQuery(projectsQuery).data;
   const actions = useActions().data ?? [];
-  const videos = useVideosOf(Number(filters.project)).data;
-  const videoOptions = options(filters.project ? "Any" : "Choose a project first", videos);
-  if (filters.video && !videoOptions.some(({ value }) => value === filters.video)) {
-    videoOptions.push({ value: filters.video, label: `Video #${filters.video}` });
-  }
+  const unnamed = filters.video
+    ? [{ id: Number(filters.video), name: `Video #${filters.video}` }]
+    : [];
   const actionGroups = Object.entries(KINDS).map(([kind, { label, all }]) => ({
     group: label,
     items: [
@@ -81,12 +80,23 @@ export function FilterFields({ filters, onChange }: Props) {
         />
       </Grid.Col>
       <Grid.Col span={QUARTER}>
-        <NativeSelect
-          label="Video"
-          data={videoOptions}
-          disabled={!filters.project && !filters.video}
-          {...bound("video")}
-        />
+        {Number(filters.project) > 0 ? (
+          <VideoPicker
+            key={filters.project}
+            label="Video"
+            projectId={Number(filters.project)}
+            leading={options("Any")}
+            value={filters.video ?? ""}
+            onChange={(video) => onChange({ video })}
+          />
+        ) : (
+          <NativeSelect
+            label="Video"
+            data={options("Choose a project first", unnamed)}
+            disabled={!filters.video}
+            {...bound("video")}
+          />
+        )}
       </Grid.Col>
     </Grid>
   );

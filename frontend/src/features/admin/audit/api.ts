@@ -1,7 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "@/api/client";
-import { videosQuery } from "@/shared/videos/api";
 
 import { type Filters, queryOf } from "./search";
 
@@ -29,6 +28,3 @@ export const useActions = () =>
     queryFn: () => unwrap(api.GET("/api/v1/audit/actions")),
     staleTime: Infinity,
   });
-
-export const useVideosOf = (projectId: number) =>
-  useQuery({ ...videosQuery(projectId), enabled: projectId > 0 });

@@ -14,7 +14,7 @@ import { useIsAdmin } from "@/shared/session";
 import { Loading } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Page";
 import { Refusal } from "@/shared/ui/Refusal";
-import { useVideoNames, useVideos } from "@/shared/videos/api";
+import { useFirstVideos, useVideoNames } from "@/shared/videos/search";
 
 import { useMeasurements, useMeasureModel } from "./api";
 
@@ -30,7 +30,7 @@ export function TestFigures({ model }: { model: Schemas["Model"] }) {
   const isAdmin = useIsAdmin();
   const query = useMeasurements(model.id);
   const measure = useMeasureModel(model.id);
-  const hasTestVideos = useVideos().data?.some(({ split }) => split === "test");
+  const hasTestVideos = useFirstVideos({ split: "test" }, 1).data?.total;
   const measurements = (query.data ?? []).map((each) => ({ ...each, encoder: model.encoder }));
   if (!hasTestVideos && !measurements.length) return null;
   const job = measurements[0]?.job;
@@ -84,11 +84,11 @@ export function TestFigures({ model }: { model: Schemas["Model"] }) {
 }
 
 function Basis({ measurement, isImported }: { measurement: Measurement; isImported: boolean }) {
-  const namesOf = useVideoNames();
-  const learned = namesOf(measurement.learned_video_ids);
+  const measured = useVideoNames(measurement.video_ids);
+  const learned = useVideoNames(measurement.learned_video_ids);
   return (
     <Text size="sm">
-      {askedFor(measurement)}, on {namesOf(measurement.video_ids)}.
+      {askedFor(measurement)}, on {measured}.
       {learned && ` Left out, as the model was trained or validated on the patient: ${learned}.`}
       {isImported && " Which patients an imported model has learned is not known here."}
     </Text>

@@ -1,20 +1,21 @@
 import { Alert, Button, Group, Stack, Text } from "@mantine/core";
 import { Link } from "react-router";
 
-import type { Schemas } from "@/api/client";
 import { lookPath } from "@/features/capsule/paths";
+import { useVideosById } from "@/shared/videos/search";
 
 import { useWaitingOpinions } from "./api";
 
 /** Above the worklist: questions to answer, and answers to read. */
-export function WaitingOpinions({ videos }: { videos: Schemas["Video"][] }) {
+export function WaitingOpinions() {
   const opinions = useWaitingOpinions().data ?? [];
-  if (opinions.length === 0) return null;
+  const videos = useVideosById(opinions.map(({ video_id }) => video_id)).data;
+  if (opinions.length === 0 || !videos) return null;
   return (
     <Alert color="violet" role="status" title="Second opinions">
       <Stack gap={6}>
         {opinions.map(({ id, video_id, frame, asker, colleague, question, answer }) => {
-          const video = videos.find((each) => each.id === video_id);
+          const video = videos.get(video_id);
           if (!video) return null;
           const who = answer === null ? `${asker.name} asks` : `${colleague.name} has answered`;
           return (

@@ -12,8 +12,8 @@ import type { Change, Review } from "./changes";
 const ofStudy = (videoId: number) => ({ params: ofVideo(videoId) });
 
 /** A study's readings grow while it is processed, and only its job's progress tells of that. */
-export const newsOfStudies = (videos: Schemas["Video"][]): readonly Topic[] =>
-  videos.some(({ state }) => state === "processing") ? [...ANY_CHANGE, "progress"] : ANY_CHANGE;
+export const newsOfStudy = ({ state }: Schemas["Video"]): readonly Topic[] =>
+  state === "processing" ? [...ANY_CHANGE, "progress"] : ANY_CHANGE;
 
 export function useReading(videoId: number, readingId: number) {
   const params = { path: { video_id: videoId, reading_id: readingId } };

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import type { Entry } from "@/shared/outbox/entries";
 import { useOutbox, useSettled, useUnsaved } from "@/shared/outbox/useOutbox";
 
-import { newsOfStudies } from "./api";
+import { newsOfStudy } from "./api";
 
 /** How to fetch what a screen shows of a study, and what a change makes of it. */
 export interface Source<Data, Change> {
@@ -39,7 +39,7 @@ export function useSaved<Data, Change>(
         if (deliveries.current === before) return saved;
       }
     },
-    meta: { news: newsOfStudies([video]), videoId },
+    meta: { news: newsOfStudy(video), videoId },
     gcTime: 0,
   });
 

@@ -3,7 +3,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Page } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
 import { AddVideos } from "@/shared/videos/AddVideos";
-import { useVideos } from "@/shared/videos/api";
+import { useVideoCounts } from "@/shared/videos/search";
 import { Worklist } from "./Worklist";
 
 export function StudiesPage() {
@@ -14,10 +14,10 @@ export function StudiesPage() {
       description="Flags say where to look first. A study without flags may still be abnormal."
       actions={role !== "surgeon" && <AddVideos />}
     >
-      <Loaded query={useVideos()}>
-        {(videos) =>
-          videos.length ? (
-            <Worklist videos={videos} />
+      <Loaded query={useVideoCounts()}>
+        {(counts) =>
+          counts.total ? (
+            <Worklist counts={counts} />
           ) : (
             <EmptyState title="No studies yet">
               {role === "surgeon"

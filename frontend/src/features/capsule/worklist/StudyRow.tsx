@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Table, type TableTdProps, Text } from "@mantine/core";
 import type { MouseEvent, ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
+import type { Schemas } from "@/api/client";
 import { day, percent, plural } from "@/shared/format";
 import { useIsAdmin, useUser } from "@/shared/session";
 import { Missing } from "@/shared/videos/Missing";
@@ -28,7 +29,7 @@ export function StudyRow(entry: Entry) {
     if (status && isOnRow) void navigate(path);
   };
   return (
-    <Table.Tr onClick={open} style={status && { cursor: "pointer" }}>
+    <Table.Tr onClick={open} style={status ? { cursor: "pointer" } : undefined}>
       <Cell below={video.recorded_on ? day(video.recorded_on) : "No date"}>
         <Text
           inherit
@@ -96,7 +97,7 @@ export function StudyRow(entry: Entry) {
   );
 }
 
-function Flags({ status, video }: Required<Pick<Entry, "status" | "video">>) {
+function Flags({ status, video }: { status: Schemas["StudyStatus"]; video: Schemas["Video"] }) {
   if (status.model_hidden)
     return <Cell below={video.split === "test" ? "for testing" : "for validation"}>Hidden</Cell>;
   if (status.model_version === null) {

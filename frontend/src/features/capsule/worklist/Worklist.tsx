@@ -1,17 +1,16 @@
-import { Button, Checkbox, Group, SegmentedControl, Table, TextInput } from "@mantine/core";
-import { useSessionStorage } from "@mantine/hooks";
-import { IconSearch } from "@tabler/icons-react";
-import { useState } from "react";
+import { Button, Checkbox, Group, SegmentedControl, Table } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { WaitingOpinions } from "@/features/capsule/opinions/WaitingOpinions";
 import { EmptyState } from "@/shared/ui/EmptyState";
 import { NoWorkerWarning } from "@/shared/jobs/NoWorkerWarning";
 import { Loaded } from "@/shared/ui/Loaded";
-import { useProject } from "@/shared/project";
-import { useIsAdmin, useUser } from "@/shared/session";
+import { Pager } from "@/shared/paging/Pager";
+import { PAGE_SIZE } from "@/shared/paging/usePage";
+import { useIsAdmin } from "@/shared/session";
 import { TableHead } from "@/shared/ui/TableHead";
-import { useStudyStatuses } from "./api";
-import { entriesOf, type Entry, matches, STATES } from "./entries";
+import { SearchField, SplitAndOrder, useListFilters } from "@/shared/videos/ListFilters";
+import { useWorklist } from "./api";
+import { type Entry, STATES } from "./entries";
 import { StudyRow } from "./StudyRow";
 
 const COLUMNS = [
@@ -23,82 +22,74 @@ const COLUMNS = [
   "Displayed",
   "Assigned to",
 ];
-const UNFILTERED = { state: "all", mine: false };
+const UNFILTERED: Schemas["WorklistQuery"] = { order: "oldest" };
 
-export function Worklist({ videos }: { videos: Schemas["Video"][] }) {
-  const unfinished = videos.filter((video) => video.state === "processing");
+export function Worklist({ counts }: { counts: Schemas["VideoCounts"] }) {
+  const { filters, change, typed, type, search, page, clear } = useListFilters(UNFILTERED);
+  const worklist = useWorklist({ ...filters, search }, page);
+  const isAdmin = useIsAdmin();
   return (
     <>
-      <NoWorkerWarning kinds={unfinished.map((video) => video.job.kind)} />
-      <WaitingOpinions videos={videos} />
-      <Loaded query={useStudyStatuses(videos)}>
-        {(statuses) => <Filtered entries={entriesOf(videos, statuses)} />}
+      <NoWorkerWarning kinds={counts.waiting_for} />
+      <WaitingOpinions />
+      <Group>
+        <SegmentedControl
+          aria-label="State"
+          data={statesWith(worklist.data?.rows.counts)}
+          value={filters.state ?? "all"}
+          onChange={(state) =>
+            change({ state: state === "all" ? null : (state as Entry["state"]) })
+          }
+        />
+        <Checkbox
+          label="Only mine"
+          checked={filters.only_mine ?? false}
+          onChange={({ target }) => change({ only_mine: target.checked })}
+        />
+        <Group ml="auto" gap="xs">
+          {(counts.total > PAGE_SIZE || filters.split) && (
+            <SplitAndOrder {...filters} onChange={change} />
+          )}
+          <SearchField
+            placeholder={
+              isAdmin ? "Patient, date, physician or file" : "Patient, date or physician"
+            }
+            w={250}
+            value={typed}
+            onType={type}
+          />
+        </Group>
+      </Group>
+      <Loaded query={worklist}>
+        {({ rows: { entries }, total }) => (
+          <>
+            {total ? (
+              <Studies entries={entries} />
+            ) : (
+              <EmptyState
+                title="No study matches"
+                action={
+                  <Button variant="default" onClick={clear}>
+                    Show all studies
+                  </Button>
+                }
+              />
+            )}
+            <Pager page={page} total={total} of="studies" />
+          </>
+        )}
       </Loaded>
     </>
   );
 }
 
-function Filtered({ entries }: { entries: Entry[] }) {
-  const user = useUser();
-  const [search, setSearch] = useState("");
-  // A physician comes back here after every study.
-  const [filter, setFilter] = useSessionStorage({
-    key: `endoloop.worklist.${user.id}.${useProject().id}`,
-    defaultValue: UNFILTERED,
-    getInitialValueInEffect: false,
-  });
-  const found = entries.filter(
-    (entry) => matches(entry, search) && (!filter.mine || entry.holder?.id === user.id),
-  );
-  const inState = (state: string) => found.filter((each) => [each.state, "all"].includes(state));
-  const states = Object.entries({ all: { label: "All" }, ...STATES }).map(([value, { label }]) => ({
+function statesWith(counts: Schemas["Worklist"]["counts"] | undefined) {
+  const all = Object.values(counts ?? {}).reduce((sum, count) => sum + count, 0);
+  const known: Record<string, number> = { ...counts, all };
+  return Object.entries({ all: { label: "All" }, ...STATES }).map(([value, { label }]) => ({
     value,
-    label: `${label} ${inState(value).length}`,
+    label: counts ? `${label} ${(known[value] ?? 0).toLocaleString("en")}` : label,
   }));
-  const shown = inState(filter.state);
-  const showAll = () => {
-    setSearch("");
-    setFilter(UNFILTERED);
-  };
-  return (
-    <>
-      <Group>
-        <SegmentedControl
-          aria-label="State"
-          data={states}
-          value={filter.state}
-          onChange={(state) => setFilter({ ...filter, state })}
-        />
-        <Checkbox
-          label="Only mine"
-          checked={filter.mine}
-          onChange={(event) => setFilter({ ...filter, mine: event.target.checked })}
-        />
-        <TextInput
-          type="search"
-          aria-label="Search"
-          placeholder="Patient, date or physician"
-          leftSection={<IconSearch size={16} />}
-          ml="auto"
-          w={250}
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
-      </Group>
-      {shown.length ? (
-        <Studies entries={shown} />
-      ) : (
-        <EmptyState
-          title="No study matches"
-          action={
-            <Button variant="default" onClick={showAll}>
-              Show all studies
-            </Button>
-          }
-        />
-      )}
-    </>
-  );
 }
 
 function Studies({ entries }: { entries: Entry[] }) {

@@ -1,18 +1,21 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
-import { newsOfStudies, saveAll } from "@/features/capsule/review/api";
+import { saveAll } from "@/features/capsule/review/api";
+import { ANY_CHANGE } from "@/shared/news/refetching";
 import { useOutbox } from "@/shared/outbox/useOutbox";
+import { type Page, unwrapPage } from "@/shared/paging/usePage";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 import { notifyRefusal } from "@/shared/ui/Refusal";
 
-export function useStudyStatuses(videos: Schemas["Video"][]) {
+export function useWorklist(body: Schemas["WorklistQuery"], { query }: Page) {
   const { id } = useProject();
+  const params = { ...inProject(id), query };
   return useQuery({
-    queryKey: ["projects", id, "studies"],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/projects/{project_id}/studies", { params: inProject(id) })),
-    meta: { news: newsOfStudies(videos) },
+    queryKey: ["projects", id, "worklist", body, query],
+    queryFn: () => unwrapPage(api.POST("/api/v1/projects/{project_id}/worklist", { params, body })),
+    placeholderData: keepPreviousData,
+    meta: { news: [...ANY_CHANGE, "progress"] },
   });
 }
 

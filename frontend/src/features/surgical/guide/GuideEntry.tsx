@@ -6,7 +6,7 @@ import { stillUrl } from "@/api/media";
 import { phaseColor, phaseOf } from "@/features/surgical/phases";
 import { clock } from "@/shared/format";
 import { useProject } from "@/shared/project";
-import { useVideoNames } from "@/shared/videos/api";
+import { useVideoNames } from "@/shared/videos/search";
 
 import { useAddExample, useRemoveExample } from "./api";
 import classes from "./guide.module.css";
@@ -69,7 +69,7 @@ function Example(props: { example: Schemas["Example"]; name: string; curates: bo
   const { example, name, curates } = props;
   const [isLarge, setIsLarge] = useState(false);
   const removal = useRemoveExample();
-  const place = `${useVideoNames()([example.video_id])}, ${clock(example.time_s)}`;
+  const place = `${useVideoNames([example.video_id])}, ${clock(example.time_s)}`;
   return (
     <figure className={classes.example} data-large={isLarge || undefined}>
       <UnstyledButton aria-expanded={isLarge} onClick={() => setIsLarge(!isLarge)}>

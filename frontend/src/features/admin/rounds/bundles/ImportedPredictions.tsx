@@ -3,11 +3,11 @@ import { Alert } from "@mantine/core";
 import type { Schemas } from "@/api/client";
 import { plural } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
-import { useVideoNames } from "@/shared/videos/api";
+import { useVideoNames } from "@/shared/videos/search";
 
 export function ImportedPredictions({ model }: { model: Schemas["Model"] }) {
   const nouns = useNouns();
-  const learned = useVideoNames()(model.training_video_ids);
+  const learned = useVideoNames(model.training_video_ids);
   const videos = plural(Number(model.settings.operations), nouns.video, nouns.videos);
   return (
     <Alert color="gray" role="note" title={`Predictions for ${videos}, made elsewhere`}>

@@ -9,7 +9,8 @@ import { useSaved } from "@/features/capsule/review/useSaved";
 import { day } from "@/shared/format";
 import { EmptyState } from "@/shared/ui/EmptyState";
 import { Loaded } from "@/shared/ui/Loaded";
-import { useVideo, useVideos } from "@/shared/videos/api";
+import { useVideo } from "@/shared/videos/api";
+import { useFirstVideos } from "@/shared/videos/search";
 import classes from "./earlier.module.css";
 import { EarlierFrame } from "./EarlierFrame";
 import { earlierStudies } from "./matching";
@@ -22,10 +23,10 @@ const titleOf = ({ recorded_on, name }: Video) =>
 /** Only looked at: it has no progress to report, so none of its frames counts as displayed. */
 export function EarlierStudy({ reader }: { reader: Reader }) {
   const { study, comparison } = reader;
-  const videos = useVideos();
+  const videos = useFirstVideos({ patient_code: study.video.patient_code, order: "newest" });
   const [chosenId, choose] = useState<number>();
   const offered = useMemo(
-    () => earlierStudies(videos.data ?? [], study.video),
+    () => earlierStudies(videos.data?.rows ?? [], study.video),
     [videos.data, study.video],
   );
   const chosen = offered.find(({ id }) => id === chosenId) ?? offered[0];

@@ -1,4 +1,4 @@
-import { Button, MultiSelect, Stack, Text } from "@mantine/core";
+import { Button, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
@@ -8,7 +8,8 @@ import { NumberField } from "@/shared/forms/NumberField";
 import { LEFT_OUT, PhaseMatches, unmatchedFirst } from "@/shared/rounds/PhaseMatches";
 import { DialogActions } from "@/shared/ui/DialogButton";
 import { Refusal } from "@/shared/ui/Refusal";
-import { useVideoNames, useVideos } from "@/shared/videos/api";
+import { useVideoNames } from "@/shared/videos/search";
+import { VideoMultiPicker } from "@/shared/videos/VideoPicker";
 
 import { useImportPredictions } from "./api";
 
@@ -19,10 +20,10 @@ interface Props {
 }
 
 export function PredictionsForm({ files, preview, onCancel }: Props) {
-  const [navigate, namesOf, videos] = [useNavigate(), useVideoNames(), useVideos().data ?? []];
+  const [navigate, names] = [useNavigate(), useVideoNames(preview.video_ids)];
   const importing = useImportPredictions(files);
   const [matches, setMatches] = useState(() => unmatchedFirst(preview.matches));
-  const [learned, setLearned] = useState<string[]>([]);
+  const [learned, setLearned] = useState<number[]>([]);
   const [fps, setFps] = useState(25);
   const isRate = fps >= 0.001 && fps <= 1000;
 
@@ -33,7 +34,7 @@ export function PredictionsForm({ files, preview, onCancel }: Props) {
           ({ name, phase_id }) => `${name}=${phase_id === LEFT_OUT ? "" : phase_id}`,
         ),
         fps: preview.needs_fps ? fps : undefined,
-        learned_video_ids: learned.map(Number),
+        learned_video_ids: learned,
         leave_out_unmatched: true,
       },
       { onSuccess: ({ id }) => void navigate(String(id)) },
@@ -42,7 +43,7 @@ export function PredictionsForm({ files, preview, onCancel }: Props) {
   return (
     <Stack>
       <Text size="sm" lineClamp={3}>
-        For {plural(preview.video_ids.length, "operation")}: {namesOf(preview.video_ids)}.
+        For {plural(preview.video_ids.length, "operation")}: {names}.
       </Text>
       {preview.unmatched_videos.length > 0 && (
         <Text size="sm" c="yellow.4" lineClamp={3}>
@@ -61,11 +62,9 @@ export function PredictionsForm({ files, preview, onCancel }: Props) {
         />
       )}
       <PhaseMatches mayLeaveOut matches={matches} onChange={setMatches} />
-      <MultiSelect
+      <VideoMultiPicker
         label="Operations that the model was trained on"
         description="Their patients are left out whenever it is measured, as they would flatter it."
-        searchable
-        data={videos.map(({ id, name }) => ({ value: String(id), label: name }))}
         value={learned}
         onChange={setLearned}
       />
