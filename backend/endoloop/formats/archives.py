@@ -5,7 +5,14 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 
-from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ZIP_FILES, require_size
+from endoloop.formats.limits import (
+    LONGEST_PATH,
+    MAX_FILE_BYTES,
+    MAX_ZIP_FILES,
+    require_count,
+    require_short,
+    require_size,
+)
 from endoloop.kit.errors import InputError
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
@@ -25,10 +32,10 @@ def unpack(
     """The wanted files, one at a time, if all of them together stay within `most_bytes`."""
     archive = _open(data, name)
     entries = [entry for entry in archive.infolist() if wanted(entry.filename)]
-    if len(entries) > MAX_ZIP_FILES:
-        raise InputError(f"{name}: it holds more than {MAX_ZIP_FILES:,} files, which is the limit.")
+    require_count(len(entries), MAX_ZIP_FILES, "files", f"{name}: it holds")
     require_size(sum(entry.file_size for entry in entries), most_bytes, f"{name}: it unpacks to")
     for entry in entries:
+        require_short(entry.filename, f"{name}: the file's name", LONGEST_PATH)
         require_size(entry.file_size, MAX_FILE_BYTES, f"{name}: {entry.filename} unpacks to")
         # Python bounds the output of no other method.
         is_plain = entry.compress_type in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from endoloop.formats.labels import Label, PhaseFile, raters_overlap, tracks_in
-from endoloop.formats.limits import MAX_WRITTEN_FRAMES
+from endoloop.formats.limits import MAX_WRITTEN_FRAMES, MAX_WRITTEN_FRAMES_IN_ALL, require_count
 from endoloop.formats.problems import refuse
 from endoloop.formats.tables.findings import COLUMNS, FindingsFile
 from endoloop.formats.tables.phases import INTERVAL_COLUMNS, TrackColumns
@@ -52,10 +52,10 @@ def convert_phases(file: PhaseFile, to: FormatName, fps: float | None, warn: War
     rate = fps or file.fps or 1
     per_second = float(rate if file.unit == "frames" else 1)
     if not is_table:
-        videos = [
-            timed_video(labels, per_second) if is_timed else _video(file, labels, rate, warn)
-            for labels in timelines
-        ]
+        if is_timed:
+            videos = [timed_video(labels, per_second) for labels in timelines]
+        else:
+            videos = _videos(file, timelines, to, rate, warn)
         written = write_label_file(to, videos, tracks)
         for sentence in written.left_out:
             warn(sentence)
@@ -90,9 +90,29 @@ def _timelines(file: PhaseFile, warn: Warn) -> list[list[Label]]:
     return timelines
 
 
-def _video(file: PhaseFile, labels: list[Label], fps: float, warn: Warn) -> Video:
-    """A video at a steady rate, just long enough for its labels."""
-    name, scale = labels[0].video, fps if file.unit == "seconds" else 1
+def _videos(
+    file: PhaseFile, timelines: list[list[Label]], to: FormatName, fps: float, warn: Warn
+) -> list[Video]:
+    """At a steady rate, each just long enough for its labels."""
+    said = {own[0].video: _spans(file, own, fps, warn) for own in timelines}
+    lengths = {
+        name: max([file.frames.get(name, 1), *(span.end for span in spans)])
+        for name, spans in said.items()
+    }
+    for name, frames in lengths.items():
+        require_count(frames, MAX_WRITTEN_FRAMES, "frames", f"{file.name}: {name} would have")
+    if FORMATS[to].is_per_video:
+        what = f"{file.name}: together, its videos would have"
+        require_count(sum(lengths.values()), MAX_WRITTEN_FRAMES_IN_ALL, "frames", what)
+    times = np.arange(max(lengths.values())) / fps
+    return [
+        Video(name, times[:frames], frames / fps, spans=said[name])
+        for name, frames in lengths.items()
+    ]
+
+
+def _spans(file: PhaseFile, labels: list[Label], fps: float, warn: Warn) -> list[Span]:
+    scale = fps if file.unit == "seconds" else 1
     spans = []
     for label in labels:
         start = math.floor(label.start * scale + 0.5)
@@ -102,7 +122,4 @@ def _video(file: PhaseFile, labels: list[Label], fps: float, warn: Warn) -> Vide
             spans.append(Span(start, end, *said, label.is_present))
         else:
             warn(f"{file.row_word} {label.line} is left out, as it is shorter than a frame.")
-    frames = max([file.frames.get(name, 1), *(span.end for span in spans)])
-    if frames >= MAX_WRITTEN_FRAMES:
-        raise InputError(f"{file.name}: {name} would have more than {MAX_WRITTEN_FRAMES:,} frames.")
-    return Video(name, np.arange(frames) / fps, frames / fps, spans=spans)
+    return spans

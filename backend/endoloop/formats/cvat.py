@@ -1,8 +1,10 @@
 """CVAT 1.1: a tag per frame ("for images"), and the tracks of "for video". Frames count from 0."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from xml.sax.saxutils import escape, quoteattr
 
 from endoloop.formats.labels import Label, PhaseFile, checked
@@ -22,12 +24,15 @@ from endoloop.formats.tracks import (
     plain_track,
     unmarked_name,
 )
-from endoloop.formats.videos import Span, Video
+from endoloop.formats.videos import Span, Video, pieces_of, require_room
 from endoloop.formats.xml_files import Element, legal_in_xml
 from endoloop.kit.errors import InputError
 
 _OF_THE_TRACK = ("track", "track_kind")
 _READ = {"phase", "label_source", *_OF_THE_TRACK}
+_TIME = "\0"
+"""Stands for a frame's time, as XML has it nowhere else."""
+_IMAGE_BYTES = 75
 
 
 @dataclass(frozen=True)
@@ -99,26 +104,33 @@ def write_cvat(video: Video, tracks: Sequence[Track]) -> bytes:
         *(label for track in tracks for label in _label_specs(track, is_plain=track == plain)),
         "</labels></task></meta>",
     ]
-    tags = [""] * video.frames
-    for span in video.spans:
+
+    @cache
+    def tag_of(span: Span) -> str:
         if span.track == plain:
-            opening = _opening(span, span.name)
-            for frame in range(span.start, span.end):
-                tags[frame] += (
-                    f"{opening}{_value('time_s', write_seconds(video.time_of(frame)))}</tag>"
-                )
-        else:
-            name = f"{span.track.title}: {marked_name(span.name, is_present=span.is_present)}"
-            values = "".join(_value(ATTRIBUTE + key, x) for key, x in span.attributes.items())
-            tag = f"{_opening(span, name)}{values}</tag>"
-            for frame in [0] if span.track.kind == "whole_video" else range(span.start, span.end):
-                tags[frame] += tag
-    lines += (
-        f'<image id="{frame}" name="frame_{frame:06}.png" width="{video.width}" '
-        f'height="{video.height}">{tag}</image>'
-        for frame, tag in enumerate(tags)
-    )
-    return legal_in_xml("\n".join([*lines, "</annotations>\n"])).encode()
+            return legal_in_xml(_opening(span, span.name)) + f"{_value('time_s', _TIME)}</tag>"
+        name = f"{span.track.title}: {marked_name(span.name, is_present=span.is_present)}"
+        values = "".join(_value(ATTRIBUTE + key, x) for key, x in span.attributes.items())
+        return legal_in_xml(f"{_opening(span, name)}{values}</tag>")
+
+    spans = [
+        replace(span, start=0, end=1) if span.track.kind == "whole_video" else span
+        for span in video.spans
+    ]
+    tagged = sum((x.end - x.start) * len(tag_of(x)) for x in spans)
+    require_room(video, video.frames * _IMAGE_BYTES + tagged)
+    file = io.BytesIO()
+    file.write(legal_in_xml("\n".join([*lines, ""])).encode())
+    for frames, covering in pieces_of(spans, video.frames):
+        tags = "".join(tag_of(x) for x in covering)
+        file.writelines(
+            f'<image id="{frame}" name="frame_{frame:06}.png" width="{video.width}" '
+            f'height="{video.height}">{tags.replace(_TIME, write_seconds(video.time_of(frame)))}'
+            "</image>\n".encode()
+            for frame in frames
+        )
+    file.write(b"</annotations>\n")
+    return file.getvalue()
 
 
 def _label_specs(track: Track, *, is_plain: bool) -> Iterator[str]:

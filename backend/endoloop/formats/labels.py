@@ -24,7 +24,7 @@ _ROW_WORDS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Label:
     """`start` and `end` are in the file's unit, from 0, and the end is left out."""
 

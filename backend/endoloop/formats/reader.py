@@ -1,14 +1,23 @@
 """Any label file, in: its format is told from its content."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from endoloop.formats.archives import is_zip, names_in, unpack
+from endoloop.formats.bounds import Totals, bounded, refusing_briefly
 from endoloop.formats.cholec80.fast_path import read_plain_cholec80
 from endoloop.formats.known import READERS, SUFFIXES
 from endoloop.formats.labels import PhaseFile, checked
-from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ZIP_UNPACKED_BYTES, require_size
+from endoloop.formats.limits import (
+    LONGEST_NAME,
+    LONGEST_PATH,
+    MAX_FILE_BYTES,
+    MAX_ZIP_UNPACKED_BYTES,
+    require_short,
+    require_size,
+    shortened,
+)
 from endoloop.formats.tables.doubts import examined, settled
 from endoloop.formats.tables.findings import FindingsFile, read_findings_table
 from endoloop.formats.tables.mapping import UNMAPPED, Mapping, Survey
@@ -23,13 +32,27 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _ROWS_SHOWN = 8
 
 
+@refusing_briefly()
 def read_label_file(data: bytes, name: str, mapping: Mapping = UNMAPPED) -> LabelFile:
     """Bad rows come back as problems. A file that cannot be read at all raises InputError."""
-    files = [each for part in parts_of(data, name) for each in _read(*part, mapping)]
+    require_few_rows([(name, data)])
+    files, totals = [], Totals()
+    for each in (each for part in parts_of(data, name) for each in _read(*part, mapping)):
+        said = each.labels if isinstance(each, PhaseFile) else each.findings
+        totals.add_labels(len(said) + sum(x.kind == "unreadable" for x in each.problems), each.name)
+        files.append(bounded(each))
     file = replace(files[0], name=name) if len(files) == 1 else _combined(files, name)
     return replace(file, fps=mapping.fps or file.fps) if isinstance(file, PhaseFile) else file
 
 
+def require_few_rows(files: Iterable[tuple[str, bytes]]) -> None:
+    totals = Totals()
+    for name, data in files:
+        for part in parts_of(data, name):
+            totals.add_rows(*part)
+
+
+@refusing_briefly()
 def survey_tables(data: bytes, name: str, mapping: Mapping = UNMAPPED) -> list[Survey]:
     """Of each table in the file, the workbook or the zip. Other formats have none."""
     surveys: list[Survey] = []
@@ -44,10 +67,12 @@ def survey_tables(data: bytes, name: str, mapping: Mapping = UNMAPPED) -> list[S
 
 def _survey(proposal: Proposal) -> Survey:
     table = proposal.table
-    rows = [row[: len(table.titles)] for row in table.rows[:_ROWS_SHOWN]]
+    shown = (row[: len(table.titles)] for row in table.rows[:_ROWS_SHOWN])
+    rows = [[shortened(cell, LONGEST_NAME) for cell in row] for row in shown]
     examined(proposal)
     title = proposal.layout.title
-    return Survey(table.name, title, table.titles, rows, proposal.mapping, proposal.questions)
+    questions = [replace(each, text=shortened(each.text)) for each in proposal.questions]
+    return Survey(table.name, title, table.titles, rows, proposal.mapping, questions)
 
 
 def read_known(data: bytes, name: str) -> LabelFile | None:
@@ -69,8 +94,9 @@ def _read(data: bytes, name: str, mapping: Mapping) -> Iterator[LabelFile]:
 
 def parts_of(data: bytes, name: str) -> Iterator[tuple[bytes, str]]:
     """The file, or the label files in it if it is a zip."""
+    require_short(name, "The file's name", LONGEST_PATH)
     require_size(len(data), MAX_FILE_BYTES, f"{name}: it has")
-    if not data.strip():
+    if not data or data.isspace():
         raise InputError(f"{name}: the file is empty.")
     if data.startswith(_OLD_EXCEL) or (is_zip(data) and "content.xml" in names_in(data, name)):
         raise InputError(f"{name}: save this spreadsheet as .xlsx or .csv, without a password.")

@@ -1,6 +1,7 @@
 """A video as writers need it, and the way from a file's labels to its frames."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from endoloop.formats.labels import Label, Unit
+from endoloop.formats.limits import MAX_WRITTEN_BYTES, require_size
 from endoloop.formats.tracks import UNNAMED, Track
 from endoloop.formats.vocabulary import RATED
 
@@ -112,6 +114,23 @@ class Video:
 
         start = frame(label.start)
         return start, max(start, self.frames) if label.end is None else frame(label.end)
+
+
+def pieces_of(spans: Sequence[Span], frames: int) -> Iterator[tuple[range, list[Span]]]:
+    """Each run of frames in which nothing changes, with the spans that cover it, in their order."""
+    starting = defaultdict(list)
+    for place, span in enumerate(spans):
+        starting[span.start].append(place)
+    edges = sorted({0, frames, *starting, *(span.end for span in spans)})
+    covering: list[int] = []
+    for start, end in pairwise(edges):
+        covering = sorted(x for x in (*covering, *starting[start]) if spans[x].end > start)
+        yield range(start, min(end, frames)), [spans[place] for place in covering]
+
+
+def require_room(video: Video, size: int) -> None:
+    """Before a file of about `size` bytes is written, with a line for each frame."""
+    require_size(size, MAX_WRITTEN_BYTES, f"Frame by frame, the file of “{video.name}” would have")
 
 
 def file_stems(videos: Sequence[Video]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Applying an import or undoing it: all is worked out by reading, and stored in one commit."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -132,7 +132,7 @@ def carry_out(
 def import_files(
     db: Transaction,
     project: ProjectRow,
-    files: Iterable[tuple[str, bytes]],
+    files: Sequence[tuple[str, bytes]],
     *,
     by: UserRow | None,
     complete: bool = False,

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from endoloop.core.exchange.files import ImportFile, Table, as_import_file
@@ -10,8 +10,9 @@ from endoloop.core.exchange.mappings import key_of
 from endoloop.core.exchange.schemas import ImportChoices, SavedMapping
 from endoloop.core.kinds import kind_of
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.formats.bounds import Totals
 from endoloop.formats.labels import PhaseFile
-from endoloop.formats.reader import read_label_file, survey_tables
+from endoloop.formats.reader import read_label_file, require_few_rows, survey_tables
 from endoloop.formats.tables.mapping import UNMAPPED, Mapping, Survey
 from endoloop.kit.errors import InputError
 
@@ -23,27 +24,34 @@ class Draft:
     """Fetches a zip of the files that are tables, each named by its place among `files`."""
 
     def mapped(self, project: ProjectRow, choices: ImportChoices) -> list[ImportFile]:
-        files = list(self.files)
+        files, totals = list(self.files), Totals()
         for place, file in enumerate(files):
             if file.table and (given := _chosen(file.table, choices)) != file.table.given:
                 data = zipfile.ZipFile(io.BytesIO(self.tables())).read(str(place))
                 saved_as = None if file.table.key in choices.mappings else file.table.saved_as
                 table = replace(file.table, given=given, saved_as=saved_as)
                 files[place] = _read_table(project, file.name, data, table)
+            _count(totals, files[place])
         return files
 
 
 def read_files(
-    project: ProjectRow, files: Iterable[tuple[str, bytes]], saved: Sequence[SavedMapping]
+    project: ProjectRow, files: Sequence[tuple[str, bytes]], saved: Sequence[SavedMapping]
 ) -> Draft:
     """A file that no mapping could help raises `InputError`."""
-    read, tables = [], io.BytesIO()
+    require_few_rows(files)
+    read, tables, totals = [], io.BytesIO(), Totals()
     with zipfile.ZipFile(tables, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for place, (name, data) in enumerate(files):
             read.append(file := _read_first(project, name, data, saved))
+            _count(totals, file)
             if file.table:
                 archive.writestr(str(place), data)
     return Draft(read, tables.getvalue)
+
+
+def _count(totals: Totals, file: ImportFile) -> None:
+    totals.add_labels(len(file.labels) + len(file.unreadable), file.name)
 
 
 def _read_first(

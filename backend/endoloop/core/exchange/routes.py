@@ -52,7 +52,7 @@ def draft_import(
     saved = mappings.list_mappings(db, project)
     # Reading takes seconds, and SQLite's write lock would hold up every answer meanwhile.
     db.commit()
-    contents = ((file.filename or "The file", file.file.read()) for file in files)
+    contents = [(file.filename or "The file", file.file.read()) for file in files]
     return DraftImport.of(imports.draft(db, project, read_files(project, contents, saved), admin))
 
 

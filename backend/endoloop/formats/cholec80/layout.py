@@ -3,17 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from endoloop.formats.cholec80.folders import PHASE_FILE_ENDING
-from endoloop.formats.cholec80.phases import cholec80_spelling, write_cholec80
+from endoloop.formats.cholec80.phases import cholec80_spelling, write_cholec80, write_frame_rows
 from endoloop.formats.cholec80.tools import (
     TOOL_FILE_ENDING,
-    ToolRows,
-    write_tool_rows,
 )
 from endoloop.formats.tracks import Track, plain_track
-from endoloop.formats.videos import Video
+from endoloop.formats.videos import Span, Video, require_room
 from endoloop.formats.vocabulary import INFERRED, RATED
 
 
@@ -39,9 +35,9 @@ def layout_files(
 
 
 def _tool_file(video: Video, track: Track) -> bytes:
-    columns = {name: place for place, name in enumerate(track.labels)}
-    values = np.full((video.frames, len(columns)), np.nan, np.float32)
-    for span in video.spans:
-        values[span.start : span.end, columns[span.name]] = span.is_present
-    names = [*map(cholec80_spelling, columns)]
-    return write_tool_rows(ToolRows(np.arange(video.frames), names, values))
+    def cells(spans: Sequence[Span]) -> list[str]:
+        said = {span.name: "1" if span.is_present else "0" for span in spans}
+        return [said.get(name, "") for name in track.labels]
+
+    require_room(video, 2 * video.frames * len(track.labels))
+    return write_frame_rows(video, [*map(cholec80_spelling, track.labels)], cells)

@@ -1,5 +1,7 @@
 """Cholec80's phase files: a `Frame` and a `Phase` column, a row per labelled frame."""
 
+import io
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 
@@ -14,7 +16,7 @@ from endoloop.formats.tables.delimited import write_delimited
 from endoloop.formats.tables.mapping import UNMAPPED
 from endoloop.formats.tables.proposal import propose_one
 from endoloop.formats.tables.rows import listed
-from endoloop.formats.videos import Video
+from endoloop.formats.videos import Span, Video, pieces_of, require_room
 from endoloop.kit.errors import InputError
 from endoloop.methods.metrics.relaxed import ORDERS
 
@@ -58,10 +60,23 @@ def cholec80_spelling(name: str) -> str:
 
 
 def write_cholec80(video: Video) -> bytes:
-    phases = [UNLABELLED] * video.frames
-    for span in video.spans:
-        phases[span.start : span.end] = [cholec80_spelling(span.name)] * (span.end - span.start)
-    return write_phase_rows(PhaseRows(np.arange(video.frames), phases)).encode()
+    def phase(spans: Sequence[Span]) -> list[str]:
+        return [cholec80_spelling(spans[-1].name) if spans else UNLABELLED]
+
+    require_room(video, sum((x.end - x.start) * len(x.name.encode()) for x in video.spans))
+    return write_frame_rows(video, ["Phase"], phase)
+
+
+def write_frame_rows(
+    video: Video, titles: Sequence[str], cells: Callable[[Sequence[Span]], Sequence[str]]
+) -> bytes:
+    """`cells` are those of a frame with these spans."""
+    file = io.BytesIO()
+    file.write(write_delimited([("Frame", *titles)], "\t"))
+    for frames, spans in pieces_of(video.spans, video.frames):
+        rest = write_delimited([("", *cells(spans))], "\t")
+        file.writelines(b"%d%b" % (frame, rest) for frame in frames)
+    return file.getvalue()
 
 
 def read_phase_rows(data: bytes, name: str) -> PhaseRows:

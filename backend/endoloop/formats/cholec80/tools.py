@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from endoloop.formats.limits import MAX_ROWS
+from endoloop.formats.limits import MAX_CELLS, require_count, require_short
 from endoloop.formats.problems import Problem, RowError, refuse
 from endoloop.formats.spelling import letters, phase_key, tidy
 from endoloop.formats.tables.cells import read_chance, read_frame
@@ -21,7 +21,6 @@ from endoloop.kit.errors import InputError
 
 TOOL_FILE_ENDING = "-tool.txt"
 
-_MOST_CELLS = 25 * MAX_ROWS
 _HEAD_BYTES = 2**16
 
 
@@ -72,8 +71,9 @@ def read_tool_rows(data: bytes, name: str) -> ToolRows:
     """Rows may come at any stride and in any order."""
     lines = read_lines(data, name)
     separator, names = _header(lines[0] if lines else "", name)
-    if len(lines) * len(names) > _MOST_CELLS:
-        raise InputError(f"{name}: more than {_MOST_CELLS:,} cells, which is the limit.")
+    require_count(len(lines) * len(names), MAX_CELLS, "cells", f"{name}:")
+    for each in names:
+        require_short(each, f"{name}, line 1: the column")
     rows: dict[int, NDArray[np.float32]] = {}
     problems = []
     for line, cells in split_rows(lines, 2, separator, name):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from endoloop.formats.archives import unpack
-from endoloop.formats.limits import MAX_FILE_BYTES
+from endoloop.formats.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_LABELS, require_count
 from endoloop.formats.parsing.segments import read_number
 from endoloop.formats.spelling import letters, tidy
 from endoloop.formats.tables.cells import Times
@@ -51,7 +51,7 @@ def sheets_with(data: bytes, name: str, word: bytes, titles: Collection[str]) ->
         for separator in "\t;,|":
             if {*titles} <= {*map(letters, header := split_line(line, separator))}:
                 rows = split_rows(lines, number + 2, separator, name)
-                return [_sheet(lines[:number], separator, header, rows)]
+                return [_sheet(name, lines[:number], separator, header, rows)]
     return []
 
 
@@ -64,17 +64,23 @@ def _in_workbook(data: bytes, name: str, titles: set[str]) -> Iterator[Sheet]:
         for number, header in enumerate(rows[:_HEADING_LINES], 1):
             if titles <= {*map(letters, header)}:
                 heading = ["\t".join(row) for row in rows[: number - 1]]
-                yield _sheet(heading, "\t", header, enumerate(rows[number:], number + 1))
+                yield _sheet(name, heading, "\t", header, enumerate(rows[number:], number + 1))
                 break
 
 
 def _sheet(
-    heading: list[str], separator: str, header: list[str], rows: Iterable[tuple[int, list[str]]]
+    name: str,
+    heading: list[str],
+    separator: str,
+    header: list[str],
+    rows: Iterable[tuple[int, list[str]]],
 ) -> Sheet:
     keys = [*map(letters, header)]
-    cells = [
-        (line, dict.fromkeys(keys, "") | dict(zip(keys, map(tidy, row), strict=False)))
-        for line, row in rows
-        if any(row) and row != header and not (row[0].startswith("#") and not any(row[1:]))
-    ]
+    cells: list[tuple[int, Cells]] = []
+    for line, row in rows:
+        if any(row) and row != header and not (row[0].startswith("#") and not any(row[1:])):
+            said = dict(zip(keys, map(tidy, row), strict=False))
+            cells.append((line, dict.fromkeys(keys, "") | said))
+            require_count(len(cells), MAX_LABELS, "labels", f"{name}:")
+            require_count(len(cells) * len(keys), MAX_CELLS, "cells", f"{name}:")
     return Sheet(heading, separator, dict(zip(keys, header, strict=True)), cells)

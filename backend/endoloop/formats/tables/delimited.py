@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from endoloop.formats.limits import MAX_ROWS
+from endoloop.formats.limits import MAX_CELLS, MAX_LINE_BYTES, MAX_ROWS, require_count, require_size
 from endoloop.formats.tables.cells import write_seconds
 from endoloop.formats.tables.workbooks import Cell
 from endoloop.kit.errors import InputError
@@ -22,14 +23,24 @@ def read_lines(data: bytes, name: str) -> list[str]:
     """Of UTF-8, or of the UTF-16 and Windows-1252 that Excel saves."""
     from bs4.dammit import UnicodeDammit  # Slow to import.
 
+    _require_short_lines(data, name)
     unmarked = [name for name, opening in _UTF_16.items() if opening.match(data)]
     text = (
         UnicodeDammit(data, user_encodings=[*unmarked, "utf-8", "windows-1252"]).unicode_markup
         or ""
     )
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
-        raise InputError(f"{name}: more than {MAX_ROWS:,} rows, which is the limit.")
-    return io.StringIO(text, newline=None).readlines()
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    require_count(text.count("\n"), MAX_ROWS, "rows", f"{name}:")
+    return re.findall(r".*\n|.+", text)
+
+
+def _require_short_lines(data: bytes, name: str) -> None:
+    start = 0
+    while (end := start + MAX_LINE_BYTES + 1) <= len(data):
+        if not (following := max(data.rfind(mark, start, end) for mark in b"\n\r") + 1):
+            line = 1 + max(data.count(mark, 0, start) for mark in b"\n\r")
+            require_size(end - start, MAX_LINE_BYTES, f"{name}, line {line}: it has")
+        start = following
 
 
 def require_legible(data: bytes, name: str) -> None:
@@ -50,6 +61,8 @@ def split_rows(
     lines: Sequence[str], first_line: int, separator: str, name: str
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line and its cells, from line number `first_line` on."""
+    # Not row by row, since quotes can join any number of lines into one.
+    require_count(sum(line.count(separator) for line in lines), MAX_CELLS, "cells", f"{name}:")
     rows = csv.reader(lines[first_line - 1 :], delimiter=separator, skipinitialspace=True)
     line = first_line
     try:
@@ -57,7 +70,7 @@ def split_rows(
             next_line = first_line + rows.line_num
             if next_line > line + 1 and _hides_rows(row, lines[line : next_line - 1], separator):
                 raise csv.Error("a quotation mark is never closed, and hides the rows below")
-            cells = [*map(str.strip, row)]
+            cells = [*map(sys.intern, map(str.strip, row))]  # Most repeat the row above.
             yield line, [*map(_unguarded, cells)] if "'" in "".join(cells) else cells
             line = next_line
     except csv.Error as error:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from endoloop.formats.limits import MAX_LABELS, few, require_count
 from endoloop.formats.problems import Problem, RowError, refuse
 from endoloop.formats.spelling import letters, storable, tidy
 from endoloop.formats.tables.doubts import settled
@@ -86,7 +87,8 @@ def read_findings_table(positions: Positions) -> FindingsFile:
                 sources[row.row] or None,
             )
             findings.append(Finding(storable(row.video), start, max(end, start + 1), *said))
-    for x in read_presence(positions, rows):
+        require_count(len(findings), MAX_LABELS, "labels", f"{table.name}:")
+    for x in few(read_presence(positions, rows), table.name):
         if x.is_present:
             start, end = frame(x.start), frame(x.end or x.start)
             findings.append(

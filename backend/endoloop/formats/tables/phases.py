@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from endoloop.formats.labels import Label, PhaseFile, checked, timelines, with_kinds_implied
+from endoloop.formats.limits import few
 from endoloop.formats.problems import RowError
 from endoloop.formats.spelling import phase_key
 from endoloop.formats.tables.cells import YES_OR_NO
@@ -32,10 +34,12 @@ def read_phase_table(positions: Positions) -> PhaseFile:
     rows, columns, tools = list(positions.placed()), mapping.labels or [], mapping.tools or []
     if not columns and not mapping.video:
         rows = [x._replace(video=re.sub(r"(?i)(?<=.)[-_ ]tools?$", "", x.video)) for x in rows]
-    labels = [x for title in columns for x in _column(positions, rows, title)]
+    labels = few((x for title in columns for x in _column(positions, rows, title)), table.name)
     if positions.has_ends:
-        labels += _joined(x for title in tools for x in _tools(positions, rows, title))
-    labels += read_presence(positions, rows, [] if positions.has_ends else tools)
+        labels += _joined(
+            few((x for title in tools for x in _tools(positions, rows, title)), table.name)
+        )
+    labels += few(read_presence(positions, rows, [] if positions.has_ends else tools), table.name)
     file = PhaseFile(table.name, _format(positions), positions.unit, labels, table.problems)
     return checked(replace(file, fps=positions.rate, notes=tuple(table.notes)))
 
@@ -84,11 +88,11 @@ def _column(positions: Positions, rows: Sequence[Placed], title: str) -> list[La
     has_main = is_main and positions.proposal.layout.has_tiers and all(tracks)
     unnamed = main_of({*map(phase_key, tracks)}) if has_main else None
     unstated: set[Track] = set()
-    labels = []
+    labels, track_of = [], cache(Track)
     for row, line, video, start, end in rows:
         try:
             kind = kind_called(kinds[row]) if kinds[row] else "exclusive"
-            track = Track(
+            track = track_of(
                 "" if unnamed and phase_key(tracks[row]) == unnamed else tracks[row], kind
             )
             is_present = not present[row] or _is_present(present[row])

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from endoloop.formats.labels import Unit, backwards
-from endoloop.formats.limits import FASTEST_FPS
+from endoloop.formats.limits import FASTEST_FPS, MAX_LABELS, require_count
 from endoloop.formats.problems import Problem, RowError
 from endoloop.formats.spelling import letters, video_called
 from endoloop.formats.tables.cells import (
@@ -48,6 +48,8 @@ class Positions:
         self.start = self.mapping.start or ""
         self.has_ends = bool(self.mapping.end or self.mapping.duration)
         self.are_starts = bool((x := position_titled(self.start)) and x.role == "start")
+        if self.has_ends:
+            require_count(len(self.table.rows), MAX_LABELS, "labels", f"{self.table.name}:")
 
     @cached_property
     def videos(self) -> list[str]:

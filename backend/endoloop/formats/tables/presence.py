@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from endoloop.formats.cholec80.tools import held_until
 from endoloop.formats.labels import Label
+from endoloop.formats.limits import MAX_CELLS, require_count
 from endoloop.formats.problems import RowError
 from endoloop.formats.spelling import tidy
 from endoloop.formats.tables.cells import YES_OR_NO, read_chance
@@ -38,6 +39,9 @@ def read_presence(
         for at, row in enumerate(rows):
             for name in named[cells[row.row]]:
                 if name not in chances:
+                    cells_needed = (len(chances) + 1) * len(rows)
+                    what = f"{positions.table.name}: with a column for each instrument, it has"
+                    require_count(cells_needed, MAX_CELLS, "cells", what)
                     chances[name] = np.zeros(len(rows))
                 chances[name][at] = 1
     if not chances:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from endoloop.formats.limits import MAX_COLUMNS
+from endoloop.formats.limits import LONGEST_NAME, MAX_CELLS, MAX_COLUMNS, require_count, shortened
 from endoloop.formats.problems import Problem
 from endoloop.formats.spelling import letters, video_called
 from endoloop.formats.tables.cells import MISSING, accountants_negative, shape_of, whole_number
@@ -72,7 +72,7 @@ class Table:
             )
 
     def fill(self, rows: Iterable[tuple[int, list[str]]], header: list[str]) -> None:
-        width = len(self.titles)
+        width, what = len(self.titles), f"{self.name}:"
         for line, cells in rows:
             is_remark = bool(cells) and cells[0].startswith("#") and not any(cells[1:])
             if not any(cells) or is_remark or cells == header:
@@ -86,6 +86,7 @@ class Table:
                 continue
             self.lines.append(line)
             self.rows.append(cells + [""] * (width - len(cells)))
+            require_count(len(self.rows) * width, MAX_CELLS, "cells", what)
 
 
 def listed(titles: Sequence[str]) -> str:
@@ -176,7 +177,7 @@ def _sheet_tables(data: bytes, name: str, is_header: IsHeader) -> list[Table]:
 
 def _table(name: str, video: str, separator: str | None, header: list[str]) -> Table:
     titles: list[str] = []
-    for number, title in enumerate(header[:MAX_COLUMNS], 1):
+    for number, title in enumerate((shortened(x, LONGEST_NAME) for x in header[:MAX_COLUMNS]), 1):
         is_taken = letters(title) in map(letters, titles)
         titles.append(f"{title} (column {number})" if title and is_taken else title)
     titles = [title or f"column {number}" for number, title in enumerate(titles, 1)]

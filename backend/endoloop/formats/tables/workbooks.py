@@ -6,11 +6,19 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import time, timedelta
-from itertools import chain, islice
+from itertools import compress, islice
+from operator import itemgetter
 from typing import Any
 
 from endoloop.formats.archives import is_zip, names_in, pack, unpack
-from endoloop.formats.limits import MAX_COLUMNS, MAX_FILE_BYTES
+from endoloop.formats.limits import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_FILE_BYTES,
+    MAX_ROWS,
+    require_count,
+    require_short,
+)
 from endoloop.formats.tables.cells import write_seconds
 from endoloop.formats.xml_files import legal_in_xml
 from endoloop.kit.errors import InputError
@@ -18,6 +26,8 @@ from endoloop.kit.errors import InputError
 Cell = str | int | float | None
 
 _EXCELS_ROWS = 2**20
+_NO_CELLS: list[str] = []
+"""Shared by all rows that a sheet leaves out, and never changed."""
 
 
 class HoursMinutes(str):
@@ -44,7 +54,9 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, list[list[str]]]]:
     bounded = dict(parts)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return list(_sheets(bounded))
+            return list(_sheets(bounded, name))
+    except InputError:
+        raise
     except Exception as error:  # openpyxl has no error of its own for a broken file.
         raise InputError(f"{name}: the workbook is damaged. Save it again from Excel.") from error
 
@@ -71,19 +83,25 @@ def write_workbook(rows: Iterable[Sequence[Cell]]) -> bytes:
     return saved.getvalue()
 
 
-def _sheets(parts: dict[str, bytes]) -> Iterator[tuple[str, list[list[str]]]]:
+def _sheets(parts: dict[str, bytes], name: str) -> Iterator[tuple[str, list[list[str]]]]:
     from openpyxl import load_workbook
 
     data = io.BytesIO(pack(parts.items(), zipfile.ZIP_STORED))
     # A script that writes formulas gives them no value, or 0, and leaves the rest to Excel.
     is_pending = b'fullCalcOnLoad="1"' in parts["xl/workbook.xml"]
-    formulas = None
+    formulas, rows_passed, cells_passed, what = None, 0, 0, f"{name}:"
     for sheet in load_workbook(data, read_only=True, data_only=True).worksheets:
         if sheet.sheet_state != "visible":
             continue
         xml = parts[sheet._worksheet_path]  # type: ignore[attr-defined]
-        rows, valueless = [], set()
-        for line, row in enumerate(_rows(sheet), 1):
+        require_short(sheet.title, f"{name}: the sheet")
+        rows: list[list[str]] = []
+        valueless = set()
+        for line, whole_row in _rows(sheet):
+            cells_passed += len(whole_row)
+            require_count(cells_passed, MAX_CELLS, "cells", what)
+            row = whole_row[:MAX_COLUMNS]
+            rows += [_NO_CELLS] * (line - 1 - len(rows))
             rows.append(["" if c.value is None else _text(c.value, c.number_format) for c in row])
             valueless |= {
                 (line, column)
@@ -91,23 +109,27 @@ def _sheets(parts: dict[str, bytes]) -> Iterator[tuple[str, list[list[str]]]]:
                 if cell.data_type == "n" and not cell.value and (is_pending or cell.value is None)
                 if hasattr(cell, "coordinate")
             }
+        rows_passed += len(rows)
+        require_count(rows_passed, MAX_ROWS, "rows", what)
         if valueless and re.search(rb"<(\w+:)?f[ >/]", xml):
             formulas = formulas or load_workbook(data, read_only=True)
-            for cell in chain.from_iterable(_rows(formulas[sheet.title])):
+            for cell in (x for _, row in _rows(formulas[sheet.title]) for x in row[:MAX_COLUMNS]):
                 if cell.data_type == "f" and (cell.row, cell.column) in valueless:
                     rows[cell.row - 1][cell.column - 1] = text = Uncomputed(cell.value)
                     text.place = cell.coordinate
         _fill_merged(rows, xml)
-        for cells in rows:
+        last = 0
+        for line, cells in compress(enumerate(rows, 1), rows):
             while cells and not cells[-1]:
                 cells.pop()
-        yield sheet.title, rows
+            last = line if cells else last
+        yield sheet.title, rows[:last]
 
 
-def _rows(sheet: Any) -> Iterator[Any]:
-    # Some programs state a size that leaves rows out.
-    sheet.reset_dimensions()
-    return (row[:MAX_COLUMNS] for row in islice(sheet.iter_rows(), _EXCELS_ROWS))
+def _rows(sheet: Any) -> Iterator[tuple[int, Any]]:
+    """Those that have cells, with their numbers. One stray cell can lie a million rows down."""
+    sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
+    return filter(itemgetter(1), enumerate(islice(sheet.iter_rows(), _EXCELS_ROWS), 1))
 
 
 def _fill_merged(rows: list[list[str]], xml: bytes) -> None:
@@ -116,12 +138,12 @@ def _fill_merged(rows: list[list[str]], xml: bytes) -> None:
 
     for first, last in re.findall(rb'mergeCell ref="(\w+):[A-Z]+(\d+)"', xml):
         line, column = coordinate_to_tuple(first.decode())
-        if line > len(rows) or column > len(rows[line - 1]):
+        if line > len(rows) or column > len(rows[line - 1]) or not rows[line - 1][column - 1]:
             continue
         for cells in (rows[at] for at in range(line, min(int(last), len(rows)))):
-            cells.extend([""] * (column - len(cells)))
-            if cells[column - 1] or not any(cells):
+            if not any(cells) or any(cells[column - 1 : column]):
                 break
+            cells.extend([""] * (column - len(cells)))
             cells[column - 1] = rows[line - 1][column - 1]
 
 

@@ -10,9 +10,16 @@ import numpy as np
 
 from endoloop.core.exchange.schemas import FrameRate
 from endoloop.formats.archives import is_zip, unpack
+from endoloop.formats.bounds import Totals
 from endoloop.formats.cholec80.tools import ToolRows, is_tool_file, read_tool_rows
 from endoloop.formats.labels import Label, PhaseFile
-from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ZIP_UNPACKED_BYTES, require_size
+from endoloop.formats.limits import (
+    LONGEST_PATH,
+    MAX_FILE_BYTES,
+    MAX_ZIP_UNPACKED_BYTES,
+    require_short,
+    require_size,
+)
 from endoloop.formats.problems import refuse
 from endoloop.formats.reader import read_label_file
 from endoloop.formats.spelling import video_called
@@ -69,14 +76,25 @@ class Predicted:
         return chances
 
 
-def read_predictions(files: Iterable[tuple[str, bytes]]) -> Iterator[Predicted]:
+def read_predictions(files: Sequence[tuple[str, bytes]]) -> Iterator[Predicted]:
+    totals = Totals()
+    for name, data in _parts(files):
+        totals.add_rows(data, name)
+    for name, data in _parts(files):
+        for each in _read(name, data):
+            totals.add_labels(0 if isinstance(each.content, ToolRows) else len(each.content), name)
+            yield each
+
+
+def _parts(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
     for name, data in files:
+        require_short(name, "The file's name", LONGEST_PATH)
         require_size(len(data), MAX_FILE_BYTES, f"{name}: it has")
         if is_zip(data) and not is_workbook(data, name):
             for inner, content in unpack(data, name, _is_table, MAX_ZIP_UNPACKED_BYTES):
-                yield from _read(f"{name}/{inner}", content)
+                yield f"{name}/{inner}", content
         else:
-            yield from _read(name, data)
+            yield name, data
 
 
 def _is_table(inner: str) -> bool:

@@ -60,4 +60,4 @@ def import_predictions(
 
 
 def _read(files: list[UploadFile]) -> list[Predicted]:
-    return list(read_predictions((each.filename or "The file", each.file.read()) for each in files))
+    return list(read_predictions([(x.filename or "The file", x.file.read()) for x in files]))
