@@ -66,7 +66,8 @@ def refusing_briefly() -> Iterator[None]:
         yield
     except InputError as error:
         lines = str(error).split("\n", _MOST_LINES_SAID)
-        raise InputError("\n".join(map(shortened, lines))) from None
+        error.args = ("\n".join(map(shortened, lines)),)
+        raise
 
 
 def _names_in(said: Label | Finding) -> Iterator[tuple[str, str | None]]:
