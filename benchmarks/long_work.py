@@ -118,7 +118,9 @@ def main(postgres_url: str = "", videos: int = 500, intervals: int = PHASES) -> 
         url, token = stack.enter_context(
             serving(folder / "data", "--no-worker", database_url=database)
         )
-        installation = Installation(Settings(data_dir=folder / "data", database_url=database))
+        installation = Installation(
+            Settings(data_dir=folder / "data", database_url=database or None)
+        )
         admin = client_of(url)
         admin.post(f"/invitations/{token}/acceptance", ADMIN | {"name": "Admin"})
         project = admin.new_project("surgical")

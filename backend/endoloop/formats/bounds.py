@@ -56,7 +56,7 @@ def bounded(file: PhaseFile | FindingsFile) -> PhaseFile | FindingsFile:
         replace(x, message=shortened(x.message), video=x.video and shortened(x.video))
         for x in file.problems
     ]
-    return replace(file, problems=problems, notes=[*map(shortened, file.notes)])
+    return replace(file, problems=problems, notes=tuple(map(shortened, file.notes)))
 
 
 @contextmanager
