@@ -3,7 +3,7 @@
 PYTHONPATH=. python benchmarks/long_work.py [--postgres-url URL] [--videos N] [--intervals N]
 
 The server and the surgeon each have a process, and this one is the worker. Each piece of work is
-compared with as long an idle time just before it. The longest lock is the worker's longest write
+compared with an idle time just before it. The longest lock is the worker's longest write
 transaction, with any wait for the lock. It exits with status 1 if a job's p95 is above twice idle.
 """
 
@@ -47,7 +47,7 @@ def answer_on_request(url: str, project: dict[str, Any], pipe: Connection) -> No
     api.post("/session", ADMIN)
     truth = np.repeat([phase["id"] for phase in project["phases"][:PHASES]], SECONDS // PHASES)
     while pipe.recv():
-        delays = []
+        delays: list[float] = []
         while not (pipe.poll(PACE_S) and delays):
             clip = api.post(f"/projects/{project['id']}/lease")["clips"][0]
             answer = true_answer(clip, truth) | {"key": str(uuid4())}
@@ -78,7 +78,8 @@ class Watch:
     @contextmanager
     def answering(self) -> Iterator[list[float]]:
         self._pipe.send(True)
-        yield (delays := [])
+        delays: list[float] = []
+        yield delays
         self._pipe.send(True)
         delays += self._pipe.recv()
 
@@ -109,7 +110,9 @@ def labels_for(names: list[str], phases: list[str], intervals: int) -> tuple[str
     return "labels.csv", "".join(["video,start_s,end_s,phase\n", *rows])
 
 
-def main(postgres_url: str = "", videos: int = 500, intervals: int = PHASES) -> None:
+def main(
+    postgres_url: str = "", videos: int = 500, intervals: int = PHASES, with_round: bool = True
+) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         database = stack.enter_context(own_database(postgres_url)) if postgres_url else ""
@@ -155,12 +158,13 @@ def main(postgres_url: str = "", videos: int = 500, intervals: int = PHASES) -> 
                     run_queued_jobs(installation)
                 request.result()
 
-        publish = watch.during("a round's publishing")(round_job._publish)
-        with patch.object(round_job, "_publish", publish):
-            started = admin.post(f"/projects/{project['id']}/rounds", {})
-            run_queued_jobs(installation)
-        job = admin.get(f"/jobs/{started['job']['id']}")
-        assert job["state"] == "done", job["failure"]
+        if with_round:
+            publish = watch.during("a round's publishing")(round_job._publish)
+            with patch.object(round_job, "_publish", publish):
+                started = admin.post(f"/projects/{project['id']}/rounds", {})
+                run_queued_jobs(installation)
+            job = admin.get(f"/jobs/{started['job']['id']}")
+            assert job["state"] == "done", job["failure"]
     if max(watch.ratios.values()) > LIMIT:
         raise typer.Exit(1)
 

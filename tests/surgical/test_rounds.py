@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
+from endoloop.core.jobs import leases
+from endoloop.core.jobs.held import HeldJob
+from endoloop.core.jobs.tables import JobRow
 from endoloop.kit import keys
+from endoloop.kit.errors import DatabaseUnavailableError
+from endoloop.surgical.labels import predictions
 from endoloop_worker.surgical.encoder import WITH_REGIONS, vectors_of
 from endoloop_worker.surgical.predictor import PhasePredictor
 from endoloop_worker.surgical.scoring import score_clips
@@ -73,6 +78,46 @@ def test_new_picks_replace_those_that_nobody_holds_and_overlap_none(
     for clip in new:
         others = [each for each in held + new if each["video_id"] == clip["video_id"]]
         assert sorted(abs(each["sample"] - clip["sample"]) for each in others)[1] >= 10
+
+
+def test_a_round_holds_no_lock_until_its_commit_and_heeds_what_came_meanwhile(
+    admin, surgical, labelled, add_ready, finish_round, run_jobs, installation, monkeypatch
+):
+    pool, publishing = add_ready(surgical, "pool"), HeldJob.publishing
+
+    def meanwhile(step):
+        monkeypatch.setattr(HeldJob, "publishing", lambda job: step(job) and publishing(job))
+
+    meanwhile(lambda job: admin.post(f"/jobs/{job.id}/cancellation"))
+    admin.post(f"/projects/{surgical['id']}/rounds", {})
+    run_jobs()
+    assert installation.storage.keys_in(keys.predictions(pool["id"])) == []
+
+    meanwhile(lambda _: admin.import_phases(surgical, pool, RUNS))
+    finished = finish_round(surgical)
+    assert (finished["clips_queued"], picks(admin, finished)) == (0, [])
+    assert installation.storage.exists(keys.prediction(pool["id"], finished["model"]["id"]))
+
+
+def test_predictions_that_were_cut_off_never_become_a_model(
+    admin, surgical, labelled, run_jobs, installation, monkeypatch
+):
+    def die(*_):
+        raise DatabaseUnavailableError("Gone.")
+
+    monkeypatch.setattr(predictions, "save", die)
+    path, file = (
+        f"/projects/{surgical['id']}",
+        "video,start_s,end_s,phase\nlabelled,0,60,Preparation",
+    )
+    reply = admin.http.post(f"{path}/prediction-imports", files={"files": ("a.csv", file)})
+    assert reply.status_code == 503
+    [started] = admin.get(f"{path}/rounds")
+    with installation.transaction() as db:
+        leases.give_back(db, db.get(JobRow, started["job"]["id"]), "its server died")
+    run_jobs()
+    [ended] = admin.get(f"{path}/rounds")
+    assert (ended["model"], "was cut off" in ended["job"]["failure"]) == (None, True)
 
 
 def test_validation_videos_are_measured_and_never_trained_on(

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 import numpy as np
-from sqlalchemy import ColumnElement, false, func, select
+from sqlalchemy import ColumnElement, false, select
 
 from endoloop.core.projects.tables import PhaseRow, TrackRow
 from endoloop.core.videos.tables import VideoRow
@@ -76,9 +76,7 @@ def _marked(track: TrackRow) -> ColumnElement[bool]:
 
 def _prepare_unions(track: TrackRow, phase_id: int, into_id: int) -> Prepared[list[NewMark]]:
     def states(db: Transaction) -> dict[int, object]:
-        changes = select(func.count(MarkRow.id) + func.count(MarkRow.retracted_at))
-        of_video = changes.where(MarkRow.video_id == VideoRow.id).scalar_subquery()
-        own = select(VideoRow.id, of_video).where(_marked(track))
+        own = select(VideoRow.id, VideoRow.label_revision).where(_marked(track))
         listed = track.phases_revision
         return {video_id: (revision, listed) for video_id, revision in db.execute(own)}
 

@@ -16,7 +16,7 @@ from endoloop.kit.bulk import among, insert_all
 from endoloop.kit.db import Transaction
 from endoloop.methods.runs import Run
 from endoloop.methods.strategies import base
-from endoloop.surgical.labels.tables import FinishedOperationRow, LabelRow
+from endoloop.surgical.labels.tables import FinishedOperationRow
 from endoloop.surgical.labels.tiers import LOCKED_VIDEO_IDS, Tier
 from endoloop.surgical.queue.leases import IS_UNHELD
 from endoloop.surgical.queue.schemas import Gap
@@ -105,13 +105,12 @@ def _finished(change: QueueChange) -> dict[str, object]:
 
 def states(db: Transaction, which: ColumnElement[bool]) -> dict[int, object]:
     """By video: a value that differs once a change that was worked out for it may be wrong."""
-    statements = select(func.count(LabelRow.id) + func.count(LabelRow.retracted_at))
     own = select(
         VideoRow.id,
         VideoRow.mask_revision,
         VideoRow.split,
         VideoRow.id.in_(LOCKED_VIDEO_IDS),
-        statements.where(LabelRow.video_id == VideoRow.id).scalar_subquery(),
+        VideoRow.label_revision,
         func.sum(ClipRow.id),
         func.sum(ClipRow.id).filter(ClipRow.state == "queued", IS_UNHELD),
     )
