@@ -44,10 +44,8 @@ def serving(installation, listener):
 def hospital(tmp_path_factory, tiny_encoder):
     folder, listener = tmp_path_factory.mktemp("hospital"), socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    url, certificate = (
-        f"http://127.0.0.1:{listener.getsockname()[1]}",
-        certificate_for_localhost(folder),
-    )
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    certificate = certificate_for_localhost(folder)
     provider, mail = Provider(folder, certificate, url), MailServer(certificate)
     own = {"data_dir": folder / "data", "database_url": None, "broker_url": None}
     own |= {"encoder": str(tiny_encoder), "reserve_bytes": 0}
@@ -56,9 +54,7 @@ def hospital(tmp_path_factory, tiny_encoder):
         link = invite_first_admin(db)
     with provider.running(), serving(installation, listener):
         admin = client_of(url).accept(link, username="admin", name="Admin")
-        yield SimpleNamespace(
-            url=url, provider=provider, mail=mail, installation=installation, admin=admin
-        )
+        yield SimpleNamespace(url=url, provider=provider, installation=installation, admin=admin)
 
 
 @pytest.fixture
