@@ -83,3 +83,8 @@ def test_only_an_admin_can_try_a_guess(rehearsal):
     found = rehearsal.people["admin"].post(path, {"videos": [guess]})
     assert found["videos"] == {guess: rehearsal.study["id"]}
     assert rehearsal.people["researcher"].refusal("POST", path, {"videos": [guess]})[0] == 404
+    search = f"/projects/{rehearsal.capsule['id']}/video-search", {"search": "mustermann b.zip"}
+    assert [each["id"] for each in rehearsal.people["admin"].post(*search)] == [
+        rehearsal.study["id"]
+    ]
+    assert rehearsal.people["physician"].post(*search) == []
