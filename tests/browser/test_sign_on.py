@@ -185,6 +185,9 @@ def test_only_the_tab_that_began_can_finish_and_only_once(provider, come_back, h
     assert "start again" in person.refusal("POST", "/sign-on/session", back)[1]
 
     attempt = person.post("/sign-on/attempts", {})
+    assert "prompt=login" not in attempt["url"]
+    person.delete("/session")
+    assert "prompt=login" in person.post("/sign-on/attempts", {})["url"]
     back = provider.visit(attempt["url"].replace("nonce=", "nonce=another"), subject)
     reply = person.http.post("/sign-on/session", json=back | {"secret": attempt["secret"]})
     assert "invalid_claim" in reply.json()["detail"]
@@ -227,18 +230,17 @@ def name_oneself(page, subject):
     page.get_by_label("Staff number").press("Enter")
 
 
-def test_from_linking_to_an_expired_session_and_signing_out(
-    browser, hospital, admin, provider, plain_video
+def test_from_a_refusal_to_the_page_asked_for_and_an_expired_session(
+    browser, hospital, admin, provider, sign_on, plain_video
 ):
     surgeon, subject = admin.new_user("surgeon"), provider.employ("surgery")
+    sign_on(subject, **permit_of(surgeon))
     project = admin.new_project("surgical", [surgeon], second_opinion_share=0)
     video = admin.add_video(project, plain_video, split="train")
     run_queued_jobs(hospital.installation)
     admin.patch(f"/videos/{video['id']}", {"assignee_id": surgeon.user["id"]})
 
     with browser.new_context(base_url=hospital.url, ignore_https_errors=True) as context:
-        credentials = {"username": surgeon.user["username"], "password": PASSWORD}
-        context.request.post("/api/v1/session", data=credentials)
         page, is_expiring = context.new_page(), Event()
 
         def expire_first(route):
@@ -248,14 +250,16 @@ def test_from_linking_to_an_expired_session_and_signing_out(
             return route.continue_()
 
         page.route("**/answers*", expire_first)
-        page.goto("/account")
-        page.get_by_label("Your Endoloop password").fill(PASSWORD)
-        press(page, "Link account")
+        asked = f"{hospital.url}/projects/{project['id']}/operations?track=1"
+        page.goto(asked)
+        press(page, BUTTON)
+        provider.move(subject, "canteen")
         name_oneself(page, subject)
-        expect(page.get_by_text("whose groups set your role")).to_be_visible()
-        page.get_by_label("Mail address").fill("surgeon@hospital.test")
-        press(page, "Save")
-        expect(page.get_by_role("alert")).to_contain_text("saved")
+        expect(page.get_by_role("alert")).to_contain_text("in no group that may use Endoloop")
+        provider.move(subject, "surgery")
+        press(page, "Sign in again")
+        name_oneself(page, subject)
+        expect(page).to_have_url(asked)
 
         press(page, "Notices, 1 unread")
         page.get_by_role("menuitem", name="An operation has been assigned to you").click()
@@ -270,18 +274,3 @@ def test_from_linking_to_an_expired_session_and_signing_out(
         with page.expect_response(lambda reply: "/answers" in reply.url and reply.status == 201):
             press(page, BUTTON)
         expect(page.get_by_role("dialog")).to_be_hidden()
-
-        press(page, surgeon.user["name"])
-        page.get_by_role("menuitem", name="Sign out").click()
-        expect(page.get_by_role("button", name=BUTTON)).to_be_visible()
-        asked = f"{hospital.url}/projects/{project['id']}/operations?track=1"
-        page.goto(asked)
-        press(page, BUTTON)
-        provider.move(subject, "canteen")
-        name_oneself(page, subject)
-        expect(page.get_by_role("alert")).to_contain_text("in no group that may use Endoloop")
-        provider.move(subject, "surgery")
-        press(page, "Sign in again")
-        name_oneself(page, subject)
-        expect(page).to_have_url(asked)
-        expect(page.get_by_role("button", name=surgeon.user["name"])).to_be_visible()
