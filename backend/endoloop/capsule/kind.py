@@ -13,6 +13,7 @@ KIND = Kind(
     labeller="physician",
     adder="physician",
     is_played=False,
+    is_swallowed=True,
     asks_completeness=True,
     label_file_endings=("/findings.csv", "/metadata.csv"),
     set_up=set_up,

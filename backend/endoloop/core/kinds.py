@@ -168,6 +168,8 @@ class Kind:
     """Of its notices. Core sends "assigned"."""
     tracks: AddedTracks | None = None
     """None if its projects have none."""
+    is_swallowed: bool = False
+    """Its camera enters the body once, and leaves it once."""
 
 
 def kind_of(project: ProjectRow) -> Kind:

@@ -6,6 +6,7 @@ from pathlib import Path
 from endoloop.kit.errors import FootageError
 from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.accounting import IndexBuilder
+from endoloop.media.index import FrameIndex
 from endoloop.media.sources.opening import left_out_of, read_frames
 
 
@@ -28,7 +29,10 @@ def probe(path: Path, report: Progress = ignore_progress) -> Probe:
     builder = IndexBuilder()
     for frame in read_frames(path, str(path), report):
         builder.add(frame)
-    index = builder.finish()
+    return describe(path, builder.finish())
+
+
+def describe(path: Path, index: FrameIndex) -> Probe:
     if index.lost_frames:  # No list of gaps would tell the truth.
         raise FootageError(
             str(path), f"{index.damage}. In a project, an admin can keep what is left"

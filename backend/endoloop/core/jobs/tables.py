@@ -26,7 +26,7 @@ Queue = Literal["media", "model"]
 QUEUES: tuple[Queue, ...] = ("media", "model")
 QUEUE_OF: dict[JobKind, Queue] = {
     "decode": "media",
-    "screen": "media",
+    "screen": "model",
     "export": "media",
     "describe": "media",
     "import_labels": "media",

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { useWorkersOnline } from "@/shared/news/useNews";
 import { useIsAdmin } from "@/shared/session";
 
-const MEDIA_JOBS = new Set<Schemas["Job"]["kind"]>(["decode", "screen", "export", "describe"]);
+const MEDIA_JOBS = new Set<Schemas["Job"]["kind"]>(["decode", "export", "describe"]);
 
 export function NoWorkerWarning({ kinds }: { kinds: Schemas["Job"]["kind"][] }) {
   const admin = useIsAdmin();
