@@ -1,14 +1,21 @@
-import { MultiSelect, type MultiSelectProps, NativeSelect, Select } from "@mantine/core";
+import { Button, MultiSelect, NativeSelect, Select } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 
 import type { Schemas } from "@/api/client";
 import { PAGE_SIZE } from "@/shared/paging/usePage";
 import { useProject } from "@/shared/project";
+import { notifyRefusal } from "@/shared/ui/Refusal";
 
 import { TYPING_MS } from "./ListFilters";
-import { firstVideosQuery, useVideosById, type VideoSearch, videosByIdQuery } from "./search";
+import {
+  allVideosQuery,
+  firstVideosQuery,
+  useVideosById,
+  type VideoSearch,
+  videosByIdQuery,
+} from "./search";
 
 interface Option {
   value: string;
@@ -16,23 +23,25 @@ interface Option {
   disabled?: boolean;
 }
 
+const NOTHING_FOUND = "Nothing matches";
+
 const optionOf = ({ id, name }: Schemas["Video"]): Option => ({ value: String(id), label: name });
 const distinct = (all: Option[]) => [...new Map(all.map((each) => [each.value, each])).values()];
 
 /** The server has done the filtering, also by what a label does not show. */
 function useMatches(projectId: number, among: VideoSearch, typed: string) {
   const [search] = useDebouncedValue(typed, TYPING_MS);
-  const { data, error } = useQuery({
-    ...firstVideosQuery(projectId, search ? { ...among, search } : among),
-    placeholderData: keepPreviousData,
-  });
+  const { data, error } = useQuery(
+    firstVideosQuery(projectId, search ? { ...among, search } : among),
+  );
   const matches = search === typed ? (data?.rows.map(optionOf) ?? []) : [];
   const more = (data?.total ?? 0) - PAGE_SIZE;
   const label = `…and ${more.toLocaleString("en")} more: type to find them`;
   return {
     matches:
       more > 0 && matches.length ? [...matches, { value: "…", label, disabled: true }] : matches,
-    nothingFound: error?.message ?? (search === typed && data ? "Nothing matches" : "Searching…"),
+    status: error?.message ?? (search === typed && data ? null : "Searching…"),
+    total: useQuery(firstVideosQuery(projectId, among)).data?.total ?? 0,
   };
 }
 
@@ -65,7 +74,7 @@ export function VideoPicker(props: Props) {
 
   const [typed, setTyped] = useState("");
   const search = typed === chosen.label ? "" : typed;
-  const { matches, nothingFound } = useMatches(projectId, among, search);
+  const { matches, status } = useMatches(projectId, among, search);
   if (!first || first.total <= PAGE_SIZE) {
     return (
       <NativeSelect
@@ -85,7 +94,7 @@ export function VideoPicker(props: Props) {
       maxLength={200}
       data={distinct([...leading, ...matches, chosen])}
       filter={({ options }) => options.filter((each) => "value" in each && offered.has(each.value))}
-      nothingFoundMessage={nothingFound}
+      nothingFoundMessage={status ?? NOTHING_FOUND}
       value={value}
       onChange={(picked) => picked !== null && onChange(picked)}
       onSearchChange={setTyped}
@@ -94,32 +103,61 @@ export function VideoPicker(props: Props) {
   );
 }
 
-interface MultiProps extends Pick<
-  MultiSelectProps,
-  "label" | "description" | "clearable" | "styles"
-> {
+interface MultiProps {
+  label: string;
+  description?: string;
   among?: VideoSearch;
+  mayChooseAll?: boolean;
+  nothingFound?: string;
   value: number[];
   onChange: (ids: number[]) => void;
 }
 
-export function VideoMultiPicker({ among = {}, value, onChange, ...input }: MultiProps) {
+export function VideoMultiPicker(props: MultiProps) {
+  const { among = {}, mayChooseAll, nothingFound, value, onChange, ...input } = props;
+  const [{ id }, client] = [useProject(), useQueryClient()];
   const [typed, setTyped] = useState("");
-  const { matches, nothingFound } = useMatches(useProject().id, among, typed);
+  const { matches, status, total } = useMatches(id, among, typed);
   const named = useVideosById(value).data;
-  const chosen = value.map((id) => ({ value: String(id), label: named?.get(id)?.name ?? "…" }));
+  const chosen = value.map((each) => ({
+    value: String(each),
+    label: named?.get(each)?.name ?? "…",
+  }));
   const offered = new Set(matches.map((each) => each.value));
+  const chooseAll = useMutation({
+    mutationFn: () => client.fetchQuery(allVideosQuery(id, among)),
+    onSuccess: ({ rows }) => onChange(rows.map((video) => video.id)),
+    onError: notifyRefusal,
+  });
   return (
-    <MultiSelect
-      {...input}
-      searchable
-      maxLength={200}
-      data={distinct([...matches, ...chosen.filter((each) => !offered.has(each.value))])}
-      filter={({ options }) => options.filter((each) => "value" in each && offered.has(each.value))}
-      nothingFoundMessage={nothingFound}
-      value={value.map(String)}
-      onChange={(ids) => onChange(ids.map(Number))}
-      onSearchChange={setTyped}
-    />
+    <div>
+      <MultiSelect
+        {...input}
+        searchable
+        clearable
+        maxLength={200}
+        styles={{ pillsList: { maxHeight: 120, overflowY: "auto" } }}
+        data={distinct([...matches, ...chosen.filter((each) => !offered.has(each.value))])}
+        filter={({ options }) =>
+          options.filter((each) => "value" in each && offered.has(each.value))
+        }
+        nothingFoundMessage={status ?? nothingFound ?? NOTHING_FOUND}
+        value={value.map(String)}
+        onChange={(ids) => onChange(ids.map(Number))}
+        onSearchChange={setTyped}
+      />
+      {mayChooseAll && (
+        <Button
+          variant="subtle"
+          size="compact-sm"
+          mt={4}
+          disabled={total === 0}
+          loading={chooseAll.isPending}
+          onClick={() => chooseAll.mutate()}
+        >
+          Choose all {total.toLocaleString("en")}
+        </Button>
+      )}
+    </div>
   );
 }

@@ -1,4 +1,4 @@
-import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
 import type { Topic } from "@/shared/news/feed";
@@ -8,16 +8,6 @@ import { notifyRefusal } from "@/shared/ui/Refusal";
 export const ofVideo = (videoId: number) => ({ path: { video_id: videoId } });
 
 export const VIDEO_NEWS: Topic[] = ["changed", "erased", "job", "masked", "progress", "taken"];
-
-export const videosQuery = (projectId: number) =>
-  queryOptions({
-    queryKey: ["projects", projectId, "videos"],
-    queryFn: () =>
-      unwrap(api.GET("/api/v1/projects/{project_id}/videos", { params: inProject(projectId) })),
-    meta: { news: VIDEO_NEWS },
-  });
-
-export const useVideos = () => useQuery(videosQuery(useProject().id));
 
 export function useVideo(videoId: number) {
   return useQuery({

@@ -1,4 +1,4 @@
-/** Finding some of a project's videos. No screen fetches them all. */
+/** Finding some of a project's videos. */
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 
 import { api, type Schemas, unwrap } from "@/api/client";
@@ -45,9 +45,12 @@ export const firstVideosQuery = (projectId: number, search: VideoSearch, limit =
 export const useFirstVideos = (search: VideoSearch, limit?: number) =>
   useQuery(firstVideosQuery(useProject().id, search, limit));
 
+export const allVideosQuery = (projectId: number, search: VideoSearch) =>
+  searchQuery(projectId, search, {});
+
 /** Those that have been erased are missing. */
 export const videosByIdQuery = (projectId: number, ids: number[]) => ({
-  ...searchQuery(projectId, { ids }, {}),
+  ...allVideosQuery(projectId, { ids }),
   select: ({ rows }: { rows: Schemas["Video"][] }) => new Map(rows.map((row) => [row.id, row])),
   enabled: ids.length > 0,
 });

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { useNouns } from "@/shared/kinds";
 import { useIsAdmin } from "@/shared/session";
 import { Page } from "@/shared/ui/Page";
-import { useVideos } from "@/shared/videos/api";
+import { useVideoCounts } from "@/shared/videos/search";
 import { ListLink } from "@/shared/videos/ListLink";
 
 import { useDraftImport } from "./api";
@@ -27,7 +27,7 @@ export function ExchangePage() {
 
 function ImportAndExport() {
   const drafting = useDraftImport();
-  const hasNoVideos = useVideos().data?.length === 0;
+  const hasNoVideos = useVideoCounts().data?.total === 0;
   const nouns = useNouns();
   const [reopened, setReopened] = useState<Schemas["DraftImport"]>();
   if (drafting.data) return <ImportPreview draft={drafting.data} onClose={drafting.reset} />;

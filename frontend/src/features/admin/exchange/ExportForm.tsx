@@ -9,7 +9,7 @@ import { useProject } from "@/shared/project";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Page";
 import { Refusal } from "@/shared/ui/Refusal";
-import { useVideos } from "@/shared/videos/api";
+import { VideoPicker } from "@/shared/videos/VideoPicker";
 
 import { type ExportRequest, useExport, useExportFormats } from "./api";
 
@@ -30,11 +30,11 @@ function Fields({ formats }: { formats: Schemas["ExportFormat"][] }) {
   const [include, setInclude] = useState(() =>
     Object.keys(exchange.sources).filter((source) => !ON_REQUEST.has(source)),
   );
-  const tracks = useProject().tracks.filter(({ retired }) => !retired);
+  const project = useProject();
+  const tracks = project.tracks.filter(({ retired }) => !retired);
   const [unwanted, setUnwanted] = useState<number[]>([]);
   const trackIds = tracks.map(({ id }) => id);
   const wanted = trackIds.filter((id) => !unwanted.includes(id));
-  const videos = useVideos().data?.filter((video) => video.frames) ?? [];
   const exporting = useExport();
   const download = () =>
     exporting.mutate({
@@ -55,14 +55,13 @@ function Fields({ formats }: { formats: Schemas["ExportFormat"][] }) {
           value={to}
           onChange={({ target }) => setTo(target.value)}
         />
-        <NativeSelect
+        <VideoPicker
           label={capitalised(nouns.videos)}
-          data={[
-            { value: "", label: "All" },
-            ...videos.map(({ id, name }) => ({ value: String(id), label: name })),
-          ]}
+          projectId={project.id}
+          among={{ only_admitted: true }}
+          leading={[{ value: "", label: "All" }]}
           value={videoId}
-          onChange={({ target }) => setVideoId(target.value)}
+          onChange={setVideoId}
         />
       </Group>
       {tracks.length > 1 && (

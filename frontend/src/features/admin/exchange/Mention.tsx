@@ -50,25 +50,33 @@ interface Props {
   mention: Mention;
   /** Null if it is left out, and undefined while it has no match. */
   value: string | number | null | undefined;
-  options: { value: string; label: string }[];
   error?: string | null;
   onChange: (value: string | null) => void;
 }
 
-export function MatchSelect({ mention, value, options, error, onChange }: Props) {
+/** What the field for any match needs. `leading` goes before what it may be matched with. */
+export function matchField({ mention, value, error, onChange }: Props) {
   const unmatched = mention.left_out ? LEFT_OUT : "";
   const shown = value === null ? LEFT_OUT : String(value ?? unmatched);
+  return {
+    "aria-label": `Match for ${nameOf(mention)}`,
+    leading: [
+      { value: "", label: "No match: choose…", disabled: true },
+      { value: LEFT_OUT, label: "Leave out" },
+    ],
+    value: shown,
+    error: error ?? !shown,
+    onChange: (chosen: string) => onChange(chosen === LEFT_OUT ? null : chosen),
+  };
+}
+
+export function MatchSelect(props: Props & { options: { value: string; label: string }[] }) {
+  const { leading, onChange, ...field } = matchField(props);
   return (
     <NativeSelect
-      aria-label={`Match for ${nameOf(mention)}`}
-      data={[
-        { value: "", label: "No match: choose…", disabled: true },
-        { value: LEFT_OUT, label: "Leave out" },
-        ...options,
-      ]}
-      value={shown}
-      error={error ?? !shown}
-      onChange={({ target }) => onChange(target.value === LEFT_OUT ? null : target.value)}
+      {...field}
+      data={[...leading, ...props.options]}
+      onChange={({ target }) => onChange(target.value)}
     />
   );
 }

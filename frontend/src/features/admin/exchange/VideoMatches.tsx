@@ -4,12 +4,14 @@ import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { capitalised, percent, plural } from "@/shared/format";
 import { type ImportQuestion, useKind } from "@/shared/kinds";
+import { useProject } from "@/shared/project";
 import { Section } from "@/shared/ui/Page";
 import { TableHead } from "@/shared/ui/TableHead";
-import { useVideos } from "@/shared/videos/api";
+import { useVideosById } from "@/shared/videos/search";
+import { VideoPicker } from "@/shared/videos/VideoPicker";
 
 import { LeaveOut } from "./LeaveOut";
-import { MatchSelect, MentionCell } from "./Mention";
+import { matchField, MentionCell } from "./Mention";
 import { someOf } from "./wording";
 
 export function VideoMatches(question: ImportQuestion) {
@@ -24,6 +26,7 @@ export function VideoMatches(question: ImportQuestion) {
     preview.videos.filter((each) => missedAtFirst.has(each.name) === missed),
   );
   const matchedIds = rows.flatMap((each) => each.video_id ?? []);
+  const matched = useVideosById(matchedIds).data;
   return (
     <Section
       title={capitalised(nouns.videos)}
@@ -47,7 +50,12 @@ export function VideoMatches(question: ImportQuestion) {
           />
           <Table.Tbody>
             {rows.map((match) => (
-              <Row key={match.name} match={match} {...question} />
+              <Row
+                key={match.name}
+                match={match}
+                matchedName={matched?.get(match.video_id ?? 0)?.name ?? "…"}
+                {...question}
+              />
             ))}
           </Table.Tbody>
         </Table>
@@ -56,24 +64,32 @@ export function VideoMatches(question: ImportQuestion) {
   );
 }
 
-function Row({ match, ...question }: ImportQuestion & { match: Schemas["VideoMatch"] }) {
+interface RowProps extends ImportQuestion {
+  match: Schemas["VideoMatch"];
+  matchedName: string;
+}
+
+function Row({ match, matchedName, ...question }: RowProps) {
   const { preview, choices, choose } = question;
   const asked = useKind().exchange.videoQuestion;
-  const videos = useVideos().data ?? [];
   const { name, video_id: id, fault } = match;
   const effect = preview.effects.find((each) => each.video_id === id);
+  const project = useProject();
+  const field = matchField({
+    mention: match,
+    value: Object.hasOwn(choices.videos, name) ? choices.videos[name] : (id ?? undefined),
+    error: fault,
+    onChange: (value) =>
+      choose({ videos: { ...choices.videos, [name]: value === null ? null : Number(value) } }),
+  });
   return (
     <Table.Tr>
       <MentionCell mention={match} />
       <Table.Td>
-        <MatchSelect
-          mention={match}
-          value={Object.hasOwn(choices.videos, name) ? choices.videos[name] : (id ?? undefined)}
-          options={videos.map((video) => ({ value: String(video.id), label: video.name }))}
-          error={fault}
-          onChange={(value) =>
-            choose({ videos: { ...choices.videos, [name]: value === null ? null : Number(value) } })
-          }
+        <VideoPicker
+          projectId={project.id}
+          chosenName={field.value === String(id) ? matchedName : undefined}
+          {...field}
         />
       </Table.Td>
       {asked && (

@@ -2,7 +2,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useSearchParams } from "react-router";
 
 import { api, type Schemas, unwrap, unwrapRemoval } from "@/api/client";
-import { inProject } from "@/shared/project";
+import { inProject, useProject } from "@/shared/project";
 import { ofVideo } from "@/shared/videos/api";
 
 export type Thread = Schemas["Thread"];
@@ -17,10 +17,11 @@ export const useThreads = (videoId: number) =>
     gcTime: 0,
   });
 
-export function useOpenThreads(projectId: number) {
-  const params = inProject(projectId);
+export function useOpenThreads(video_id: number[]) {
+  const { id } = useProject();
+  const params = { ...inProject(id), query: { video_id } };
   return useQuery({
-    queryKey: ["threads", "open", projectId],
+    queryKey: ["threads", "open", id, video_id],
     queryFn: () => unwrap(api.GET("/api/v1/projects/{project_id}/open-threads", { params })),
     meta: { news: ["commented", "changed"] },
   });

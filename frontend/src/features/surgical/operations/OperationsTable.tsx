@@ -1,14 +1,13 @@
-import { Badge, Button, Group, Progress, Stack, Table, Text, TextInput } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
-import { useState } from "react";
+import { Badge, Button, Group, Progress, Stack, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
-import { isFound } from "@/shared/search";
+import { useOpenThreads } from "@/features/surgical/comments/api";
 import { OpenThreads } from "@/features/surgical/comments/OpenThreads";
 import { editorPath } from "@/features/surgical/paths";
 import { openRating, ratingsOf, useRatings } from "@/features/surgical/raters/api";
 import { percent, plural } from "@/shared/format";
+import { Refusal } from "@/shared/ui/Refusal";
 import { Name } from "@/shared/ui/Name";
 import { useIsAdmin, useUser } from "@/shared/session";
 import { TableHead } from "@/shared/ui/TableHead";
@@ -19,7 +18,7 @@ import { NotReady } from "@/shared/videos/NotReady";
 import { SplitSelect } from "@/shared/videos/SplitSelect";
 import { VideoMenu } from "@/shared/videos/VideoMenu";
 
-import type { Summaries } from "./api";
+import { useLabellingSummaries } from "./api";
 import { OperationTitle } from "./OperationTitle";
 import { TracksAndRaters } from "./TracksAndRaters";
 
@@ -29,45 +28,48 @@ type Summary = Schemas["VideoLabelling"];
 const USES = { train: "Training", validation: "Validation", test: "Test" };
 
 const HEADINGS = ["Operation", "Patient", "Used for", "Surgeon", "Progress"];
-const SEARCHABLE_FROM = 8;
 
-export function OperationsTable({ videos, summaries }: { videos: Video[]; summaries: Summaries }) {
-  const [search, setSearch] = useState("");
-  const shown = videos.filter(({ name, patient_code }) => isFound(search, [name, patient_code]));
+export function OperationsTable({ videos }: { videos: Video[] }) {
+  const pageIds = videos.map(({ id }) => id);
+  const [summaries, ratings] = [useLabellingSummaries(pageIds), useRatings(pageIds)];
+  const threads = useOpenThreads(pageIds).data;
   return (
     <>
-      {(videos.length >= SEARCHABLE_FROM || search) && (
-        <TextInput
-          type="search"
-          aria-label="Search"
-          placeholder="Name or patient code"
-          leftSection={<IconSearch size={16} />}
-          w={280}
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
-      )}
+      <Refusal error={summaries.error ?? ratings.error} />
       <Table stickyHeader horizontalSpacing={6}>
         <TableHead columns={HEADINGS} hasActions />
         <Table.Tbody>
-          {shown.map((video) => (
-            <Row key={video.id} video={video} summary={summaries.get(video.id)} />
+          {videos.map((video) => (
+            <Row
+              key={video.id}
+              video={video}
+              pageIds={pageIds}
+              summary={summaries.data?.get(video.id)}
+              threads={threads?.find(({ video_id }) => video_id === video.id)}
+            />
           ))}
         </Table.Tbody>
       </Table>
-      {!shown.length && <Text c="dimmed">Nothing matches “{search}”.</Text>}
     </>
   );
 }
 
-function Row({ video, summary }: { video: Video; summary?: Summary }) {
+interface RowProps {
+  video: Video;
+  /** Rows ask about all of them, and so share their requests. */
+  pageIds: number[];
+  summary?: Summary;
+}
+
+function Row({ threads, ...props }: RowProps & { threads?: Schemas["OpenThreads"] }) {
+  const { video } = props;
   const admin = useIsAdmin();
   return (
     <Table.Tr>
       <Table.Td>
         <OperationTitle video={video} />
         <Missing video={video} />
-        <OpenThreads video={video} />
+        {threads && <OpenThreads video={video} open={threads} />}
       </Table.Td>
       <Table.Td>
         <Name maw={120}>{video.patient_code}</Name>
@@ -77,11 +79,7 @@ function Row({ video, summary }: { video: Video; summary?: Summary }) {
         {admin ? <SurgeonSelect video={video} /> : <Name>{video.assignee?.name ?? "Anyone"}</Name>}
       </Table.Td>
       <Table.Td w="30%">
-        {video.state === "ready" ? (
-          <Work video={video} summary={summary} />
-        ) : (
-          <NotReady video={video} />
-        )}
+        {video.state === "ready" ? <Work {...props} /> : <NotReady video={video} />}
       </Table.Td>
       <Table.Td>
         <Group gap={4} wrap="nowrap" justify="end">
@@ -115,13 +113,13 @@ function SurgeonSelect({ video }: { video: Video }) {
 }
 
 /** A rater would take the project's progress for their own. */
-function Work({ video, summary }: { video: Video; summary?: Summary }) {
-  const [user, { ratings }] = [useUser(), ratingsOf(useRatings().data, video.id)];
+function Work({ video, pageIds, summary }: RowProps) {
+  const [user, { ratings }] = [useUser(), ratingsOf(useRatings(pageIds).data, video.id)];
   if (openRating(ratings, user.id)) return <Badge color="yellow">Yours to rate</Badge>;
   return (
     <>
       <Labelled summary={summary} />
-      <TracksAndRaters video={video} />
+      <TracksAndRaters video={video} pageIds={pageIds} />
     </>
   );
 }

@@ -13,12 +13,13 @@ import { useLabellingSummaries } from "./api";
 
 interface Props {
   video: Schemas["Video"];
+  pageIds: number[];
 }
 
 /** Nothing, in a project with one track and no raters. */
-export function TracksAndRaters({ video }: Props) {
+export function TracksAndRaters({ video, pageIds }: Props) {
   const [, ...others] = standingTracks(useProject());
-  const { ratings, lock } = ratingsOf(useRatings().data, video.id);
+  const { ratings, lock } = ratingsOf(useRatings(pageIds).data, video.id);
   const isAdjudicator = useIsAdjudicator();
   const counted = ratings.filter(({ is_qualification }) => isAdjudicator && !is_qualification);
   const handedIn = counted.filter(({ submitted_at }) => submitted_at).length;
@@ -26,7 +27,7 @@ export function TracksAndRaters({ video }: Props) {
   return (
     <Group gap="2px 12px" mt={3}>
       {others.map((track) => (
-        <TrackProgress key={track.id} video={video} track={track} />
+        <TrackProgress key={track.id} video={video} pageIds={pageIds} track={track} />
       ))}
       {counted.length > 0 && (
         <Anchor component={Link} to={comparisonPath(video.project_id, video.id)} size="xs">
@@ -38,8 +39,8 @@ export function TracksAndRaters({ video }: Props) {
   );
 }
 
-function TrackProgress({ video, track }: Props & { track: Schemas["Track"] }) {
-  const share = useLabellingSummaries(track.id).data?.get(video.id)?.labelled_share;
+function TrackProgress({ video, pageIds, track }: Props & { track: Schemas["Track"] }) {
+  const share = useLabellingSummaries(pageIds, track.id).data?.get(video.id)?.labelled_share;
   if (share === undefined) return null;
   const to = editorPath(video.project_id, video.id, { trackId: track.id });
   return (

@@ -3,38 +3,32 @@ import { Link } from "react-router";
 
 import type { Schemas } from "@/api/client";
 import { editorPath } from "@/features/surgical/paths";
-import { ratingsOf, useRatings } from "@/features/surgical/raters/api";
 import { percent } from "@/shared/format";
+import { Pager } from "@/shared/paging/Pager";
+import { usePage } from "@/shared/paging/usePage";
 import { Section } from "@/shared/ui/Page";
 import { useUser } from "@/shared/session";
+import { useVideosById } from "@/shared/videos/search";
 
-import type { Summaries } from "./api";
+import { useToLabelInFull } from "./api";
 import { OperationTitle } from "./OperationTitle";
 
-interface Props {
-  videos: Schemas["Video"][];
-  summaries: Summaries;
-}
-
 /** The surgeon's own come first, then anyone's, then those of colleagues. */
-export function ValidationQueue({ videos, summaries }: Props) {
-  const user = useUser();
-  const rated = useRatings().data;
-  // Its raters label it, and their adjudicator confirms it.
-  const isRated = ({ id }: Schemas["Video"]) => ratingsOf(rated, id).ratings.length > 0;
+export function ValidationQueue({ limit }: { limit: number }) {
+  const [user, page] = [useUser(), usePage(null, limit)];
+  const { rows: waiting = [], total = 0 } = useToLabelInFull(page).data ?? {};
+  const videos = useVideosById(waiting.map(({ video_id }) => video_id)).data;
   const turnOf = ({ assignee }: Schemas["Video"]) =>
     assignee ? (assignee.id === user.id ? 0 : 2) : 1;
-  const waiting = videos
-    .filter((video) => summaries.get(video.id)?.awaits_full_labelling && !isRated(video))
-    .toSorted((first, second) => turnOf(first) - turnOf(second));
-  if (user.role !== "surgeon" || waiting.length === 0) return null;
+  if (total === 0) return null;
   return (
     <Section
       title="To label in full"
       description="These operations measure the model, so every frame needs a phase, and your confirmation."
     >
-      {waiting.map((video) => {
-        const share = summaries.get(video.id)?.labelled_share ?? 0;
+      {waiting.map(({ video_id, labelled_share: share }, place) => {
+        const video = videos?.get(video_id);
+        if (!video) return null;
         return (
           <Group key={video.id} wrap="nowrap">
             <OperationTitle video={video} />
@@ -45,7 +39,7 @@ export function ValidationQueue({ videos, summaries }: Props) {
             <Button
               component={Link}
               to={editorPath(video.project_id, video.id)}
-              variant={video === waiting[0] ? "filled" : "default"}
+              variant={place === 0 ? "filled" : "default"}
               w={100}
               flex="none"
             >
@@ -54,6 +48,7 @@ export function ValidationQueue({ videos, summaries }: Props) {
           </Group>
         );
       })}
+      <Pager page={page} total={total} of="operations to label" />
     </Section>
   );
 }

@@ -6,9 +6,9 @@ import { useProject } from "@/shared/project";
 import { useUser } from "@/shared/session";
 import { DialogActions, DialogButton } from "@/shared/ui/DialogButton";
 import { Refusal } from "@/shared/ui/Refusal";
-import { useVideos } from "@/shared/videos/api";
+import { VideoMultiPicker } from "@/shared/videos/VideoPicker";
 
-import { ratingsOf, useAssignRaters, useRatings } from "./api";
+import { useAssignRaters, useRatedOperations } from "./api";
 
 const asOptions = (items: { id: number; name: string }[]) =>
   items.map(({ id, name }) => ({ value: String(id), label: name }));
@@ -23,20 +23,18 @@ export function AssignRaters() {
 
 function Form({ close }: { close: () => void }) {
   const [{ members }, admin, assign] = [useProject(), useUser(), useAssignRaters()];
-  const [videos, ratings] = [useVideos().data ?? [], useRatings().data];
   const [raterIds, setRaterIds] = useState<string[]>([]);
-  const [videoIds, setVideoIds] = useState<string[]>([]);
+  const [videoIds, setVideoIds] = useState<number[]>([]);
   const [qualifies, setQualifies] = useState(false);
   const colleagues = members.filter(
     ({ id, role, active }) => active && id !== admin.id && ["surgeon", "admin"].includes(role),
   );
-  const offered = asOptions(
-    videos.filter(({ id, frames }) => frames && (!qualifies || ratingsOf(ratings, id).lock)),
-  );
-  const chosen = videoIds.filter((id) => offered.some(({ value }) => value === id));
+  const references = useRatedOperations({ only: "locked" }).data?.rows.locks ?? [];
+  const locked = references.map(({ video_id }) => video_id);
+  const chosen = qualifies ? videoIds.filter((id) => locked.includes(id)) : videoIds;
   const body = {
     rater_ids: raterIds.map(Number),
-    video_ids: chosen.map(Number),
+    video_ids: chosen,
     is_qualification: qualifies,
   };
   return (
@@ -54,27 +52,14 @@ function Form({ close }: { close: () => void }) {
         checked={qualifies}
         onChange={({ target }) => setQualifies(target.checked)}
       />
-      <div>
-        <MultiSelect
-          label="Operations"
-          searchable
-          clearable
-          nothingFoundMessage={qualifies ? "No such locked reference" : "No such operation"}
-          styles={{ pillsList: { maxHeight: 120, overflowY: "auto" } }}
-          data={offered}
-          value={chosen}
-          onChange={setVideoIds}
-        />
-        <Button
-          variant="subtle"
-          size="compact-sm"
-          mt={4}
-          disabled={offered.length === 0}
-          onClick={() => setVideoIds(offered.map(({ value }) => value))}
-        >
-          Choose all {offered.length}
-        </Button>
-      </div>
+      <VideoMultiPicker
+        label="Operations"
+        mayChooseAll
+        among={{ only_admitted: true, ids: qualifies ? locked : undefined }}
+        nothingFound={qualifies ? "No such locked reference" : "No such operation"}
+        value={chosen}
+        onChange={setVideoIds}
+      />
       <Text size="sm" c="dimmed">
         Until they hand an operation in, raters see none of its labels, comments or predictions.
       </Text>

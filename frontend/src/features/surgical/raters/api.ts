@@ -24,7 +24,7 @@ function useRatingsQuery(query: Asked) {
 }
 
 /** Of these operations: one's own, or an adjudicator's view of all; and the locks. */
-export const useRatings = (video_id?: number[]) =>
+export const useRatings = (video_id: number[]) =>
   useQuery({ ...useRatingsQuery({ video_id }), select: ({ rows }) => rows });
 
 /** A page of the operations that have raters or a lock. */

@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import { type KeyboardEvent, type PointerEvent, useMemo, useState } from "react";
 
 import type { Schemas } from "@/api/client";
@@ -6,10 +6,12 @@ import { mediaOf, stillUrl } from "@/api/media";
 import { capitalised, clock } from "@/shared/format";
 import { useNouns } from "@/shared/kinds";
 import { useFrameTimes } from "@/shared/player/useFootage";
+import { useProject } from "@/shared/project";
 import { placeOf, spanAt } from "@/shared/spans";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Section } from "@/shared/ui/Page";
-import { useVideos } from "@/shared/videos/api";
+import { useVideosById } from "@/shared/videos/search";
+import { VideoPicker } from "@/shared/videos/VideoPicker";
 
 import { Lanes } from "./Lanes";
 import classes from "./timeline.module.css";
@@ -23,21 +25,22 @@ interface Props {
 }
 
 export function Timeline({ timeline: { video_id, lanes }, videoIds, onPick }: Props) {
-  const videos = useVideos().data?.filter(({ id }) => videoIds.includes(id)) ?? [];
-  const video = videos.find(({ id }) => id === video_id);
+  const [project, video] = [useProject(), useVideosById([video_id]).data?.get(video_id)];
   const noun = capitalised(useNouns().video);
   return (
     <Section
       title="Timeline"
       description="Do the labels fit the picture? A wrong rate or start shows most near the end."
     >
-      {videos.length > 1 && (
-        <NativeSelect
+      {videoIds.length > 1 && (
+        <VideoPicker
           aria-label={`${noun} on the timeline`}
           maw={340}
-          data={videos.map(({ id, name }) => ({ value: String(id), label: name }))}
-          value={video_id}
-          onChange={({ target }) => onPick(Number(target.value))}
+          projectId={project.id}
+          among={{ ids: videoIds }}
+          value={String(video_id)}
+          chosenName={video?.name}
+          onChange={(id) => onPick(Number(id))}
         />
       )}
       <Loaded query={useFrameTimes(video_id)}>
