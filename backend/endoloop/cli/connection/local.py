@@ -160,11 +160,10 @@ class LocalDraft:
         with installation.transaction() as db:
             project = db.get_one(ProjectRow, self.local.project.id)
             row = imports.draft(db, project, self.read, by=None)
+        order = Order(audit.command_line(), choices)
         reading = partial(installation.transaction, read_only=True)
         try:
-            carry_out(
-                reading, installation.transaction, row.id, Order(audit.command_line(), choices)
-            )
+            carry_out(reading, installation.transaction, row.id, order, lambda _: None)
         finally:
             with suppress(ConflictError, NotFoundError), installation.transaction() as db:
                 imports.drop(db, imports.get(db, row.id))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, select
 
@@ -23,6 +23,7 @@ from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import InputError
 from endoloop.kit.progress import Progress, ignore_progress
 
+Reply = TypeVar("Reply")
 Opening = Callable[[], AbstractContextManager[Transaction]]
 
 
@@ -107,9 +108,10 @@ def carry_out(
     publishing: Opening,
     import_id: int,
     order: Order,
+    reply: Callable[[ImportRow], Reply],
     report: Progress = ignore_progress,
-) -> None:
-    """Its entries in the audit log are part of the commit."""
+) -> Reply:
+    """Its entries in the audit log are part of the commit, and `reply` sees what that stores."""
     while True:
         with reading() as db:
             row, choices = imports.get(db, import_id), order.choices
@@ -126,7 +128,7 @@ def carry_out(
             work.publish(db, row, db.get(UserRow, order.actor.id) if order.actor.id else None)
             row.order = None
             audit.record(db, work.action, order.actor)
-            return
+            return reply(row)
 
 
 def import_files(

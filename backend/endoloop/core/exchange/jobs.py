@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 
 from endoloop.core.exchange import imports
 from endoloop.core.exchange.applying import Order, carry_out
-from endoloop.core.exchange.schemas import PendingImport
+from endoloop.core.exchange.schemas import Import, PendingImport
 from endoloop.core.exchange.tables import ImportPartRow, ImportRow
 from endoloop.core.jobs import leases
 from endoloop.core.jobs import service as jobs
@@ -28,14 +28,13 @@ _WORKER_EXPECTED_WITHIN_S, _LOOK_EVERY_S = 5, 0.25
 _ORDER = TypeAdapter(Order)
 
 
-def fulfil(installation: Installation, import_id: int, order: Order) -> None:
+def fulfil(installation: Installation, import_id: int, order: Order) -> Import:
     """Returns once it is done. The same order again joins the job that the first began."""
     reading = partial(installation.transaction, read_only=True)
     with reading() as db:
         is_small = _is_small(db, imports.get(db, import_id), order)
     if is_small:
-        carry_out(reading, installation.transaction, import_id, order)
-        return
+        return carry_out(reading, installation.transaction, import_id, order, imports.describe)
     with installation.transaction() as db:
         job_id = _start(db, imports.get(db, import_id), order).id
         due = monotonic() + (_WORKER_EXPECTED_WITHIN_S if count_online(db).media else 0)
@@ -54,6 +53,8 @@ def fulfil(installation: Installation, import_id: int, order: Order) -> None:
         raise ConflictError("It was cancelled, and nothing has changed.")
     if job.state == "failed":
         raise (InputError if order.choices else ConflictError)(jobs.failure_for_admins(job))
+    with reading() as db:
+        return imports.describe(imports.get(db, import_id))
 
 
 def run(job: HeldJob) -> None:
@@ -61,7 +62,7 @@ def run(job: HeldJob) -> None:
         order = _ORDER.validate_python(imports.get(db, job.subject_id).order)
     report = job.stage("Importing labels" if order.choices else "Undoing the import")
     try:
-        carry_out(job.reading, job.publishing, job.subject_id, order, report)
+        carry_out(job.reading, job.publishing, job.subject_id, order, lambda _: None, report)
     except InputError as error:  # It quotes files and their names.
         job.fail("The import was refused.", str(error))
 

@@ -80,12 +80,10 @@ def apply_import(
 
     The reply comes when it is done. A large one is a job, which goes on if the connection ends.
     """
-    installation = installation_of(request)
 
     def apply() -> Response:
-        jobs.fulfil(installation, draft.id, Order(actor, choices))
-        with installation.transaction(read_only=True) as db:
-            return JSONResponse(imports.describe(imports.get(db, draft.id)).model_dump(mode="json"))
+        applied = jobs.fulfil(installation_of(request), draft.id, Order(actor, choices))
+        return JSONResponse(applied.model_dump(mode="json"))
 
     return Deferred(apply)
 
