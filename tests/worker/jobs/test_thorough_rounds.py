@@ -28,7 +28,7 @@ def test_a_thorough_round_makes_the_encoder_that_later_work_uses(
     assert 0 < short["quick_s"] < short["thorough_s"] < long["thorough_s"]
     assert admin.refusal("GET", f"/models/{pretrained['id']}/encoder/config.json")[0] == 404
 
-    installation.storage.path(f"{keys.all_features(video['id'])}/used-by-no-model.npy").touch()
+    installation.storage.write_bytes(keys.features(video["id"], "used-by-no-model"), b"")
     tuned = finish_round(surgical, depth="thorough", epochs=1)["model"]
     versions = {pretrained["encoder_version"], tuned["encoder_version"]}
     assert (tuned["active"], tuned["is_fine_tuned"], len(versions)) == (True, True, 2)

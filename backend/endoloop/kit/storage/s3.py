@@ -32,6 +32,7 @@ _FULL_CODES = ("XMinioStorageFull", "QuotaExceeded", "InsufficientStorage")
 _REFUSALS = ("AccessDenied", "InvalidAccessKeyId", "SignatureDoesNotMatch", "403 Forbidden")
 
 logger = logging.getLogger(__name__)
+logger.addHandler(logging.NullHandler())  # A command that keeps no log prints only the error.
 
 
 class Bucket:
