@@ -52,6 +52,7 @@ class Storage:
             return file.version.size
 
     def exists(self, key: str) -> bool:
+        """Of a file: a bucket has no folders."""
         return self.path(key).exists()
 
     def read_bytes(self, key: str) -> bytes:
