@@ -6,6 +6,8 @@ from alembic import op
 revision = "0026"
 down_revision = "0025"
 
+_STATEMENTS = "labels", "marks", "video_values"
+
 
 def upgrade() -> None:
     # Both tables start empty: a summary is made when it is first read.
@@ -49,6 +51,7 @@ def upgrade() -> None:
         ("disputes", "video_id"),
         ("disputes", "track_id", "is_settled", "since", "video_id"),
         ("finished_operations", "track_id", "video_id"),
+        *((name, "video_id", "track_id", "rating_id") for name in _STATEMENTS),
         ("clips", "track_id", "state", "video_id", "rank", "id"),
         ("clips", "track_id", "state", "reason"),
         ("clips", "track_id", "state", "holder_id"),

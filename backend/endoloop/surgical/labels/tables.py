@@ -93,6 +93,11 @@ class StatementRow(Row):
     """The time spent on a batch is on its first row."""
     retracted_at: Mapped[datetime | None]
 
+    @declared_attr.directive
+    def __table_args__(cls) -> tuple[Index]:  # noqa: N805
+        # Without it, SQLite looks for one tier among all the statements that have no rating.
+        return (Index(None, "video_id", "track_id", "rating_id"),)
+
     @declared_attr
     def author(cls) -> Mapped[UserRow | None]:  # noqa: N805
         return relationship(UserRow)

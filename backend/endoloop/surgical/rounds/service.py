@@ -30,6 +30,7 @@ from endoloop.surgical.summaries.tables import SummaryRow
 # Training on a picture against encoding it. See docs/performance.md.
 _TRAINING_COST = 6
 _IS_TRAINED_ON = (VideoRow.split == "train") & ~VideoRow.is_being_masked
+_learnable = summaries.Remembered[int](32, spread=True)
 
 
 def training_phases(
@@ -75,11 +76,11 @@ def finetuning_cost(
     db: Transaction, project: ProjectRow, track: TrackRow | None, epochs: int
 ) -> float:
     assert track, "A surgical project has one."
-    summaries.refresh(db, track, _IS_TRAINED_ON, spread=True)
     total = summaries.select_summaries(
         track, _IS_TRAINED_ON, func.sum(SummaryRow.learnable_samples)
     )
-    steps = surgical_steps(db.scalar(total) or 0, epochs)
+    clips = _learnable.get(db, [track], frozenset(), lambda: db.scalar(total) or 0)
+    steps = surgical_steps(clips, epochs)
     return _TRAINING_COST * steps * CLIPS_PER_STEP * track.project.clip_length
 
 

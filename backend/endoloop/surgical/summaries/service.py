@@ -152,7 +152,8 @@ class Remembered(Generic[Figures]):
     def _stamp(self, db: Transaction, track: TrackRow) -> Hashable:
         """Revisions only rise, so their sum tells of any change to the same videos."""
         revision = VideoRow.label_revision + VideoRow.mask_revision + VideoRow.revision
-        videos = select(func.count(), func.sum(VideoRow.id), func.sum(revision))
+        being_masked = func.count().filter(VideoRow.is_being_masked)
+        videos = select(func.count(), being_masked, func.sum(VideoRow.id), func.sum(revision))
         tracks = tuple((each.id, each.retired) for each in track.project.tracks)
         stamp: list[Hashable] = [*db.execute(videos.where(decoded(track))).one(), tracks]
         stamp += _settings_of(track), tuple(sorted(distinct_names(db).items()))
