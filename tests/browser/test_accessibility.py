@@ -115,6 +115,7 @@ def projects(site, tmp_path_factory):
     for video in operations[:2]:
         admin.import_phases(surgical, video, [(0, CHANGE, 0), (CHANGE, 40, 1)])
     capsule["video"], surgical["video"] = admin.processed_videos(capsule)[0], operations[2]
+    surgical["footage"] = folder / "video03.mp4"
     admin.import_findings(capsule, findings)
     for project in (surgical, capsule):
         project["round"] = admin.run_round(project)
@@ -167,6 +168,10 @@ def tour_surgery(tour, admin, project):
     tour.visit(f"{home}/operations/{video_id}/raters", "Disagreement 1 of 1")
     tour.visit(f"{home}/videos/{video_id}/mask", "Add a region")
     tour.expect_keys("Blank from here")
+    holding = admin.new_project("surgical", holds_new_footage=True)
+    admin.add_video(holding, project["footage"])
+    admin.processed_videos(holding)
+    tour.visit(f"/projects/{holding['id']}/release", "Looked at")
     tour.visit(f"{home}/insights", "The usual order")
     tour.visit(f"{home}/rounds", "Training examples")
     tour.visit(f"{home}/rounds/{project['round']['id']}", "strongest, outlined")

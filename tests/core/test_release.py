@@ -135,7 +135,7 @@ def test_no_route_shows_or_uses_it(
                     naming.add(name)
                 if "open-one" in text or f'"video_id":{shown["id"]},' in text:
                     naming_the_other.add(name)
-    assert answered == {"get_video", "get_frame_times"}
+    assert answered - {"assign_study"} == {"get_video", "get_frame_times"}
     assert naming == {"list_videos", "get_news"}
     assert "export_labels" in naming_the_other
 
@@ -158,8 +158,13 @@ def test_the_adder_corrects_the_proposal_and_members_get_only_masked_pictures(
         409,
     ]
     assert decode_picture(still(physician, video, 15).content).any()
+    physician.put(f"/studies/{video['id']}/assignment", {"assignee_id": physician.user["id"]})
     sheet = physician.get(f"{path}/contact-sheet")
-    assert [tile["samples"] for tile in sheet["proposed"] + sheet["doubtful"]] == [[0, 2, 5], [12]]
+    assert [tile["samples"] for tile in sheet["proposed"] + sheet["doubtful"]] == [
+        [0, 2, 5],
+        [6],
+        [12],
+    ]
 
     before = as_seen(admin, video)
     physician.put(f"{path}/mask", {"regions": sheet["regions"], "blanks": [BLANK]})

@@ -3808,7 +3808,10 @@ export interface components {
              * @description Blanks that no other tile accounts for.
              */
             drawn: components["schemas"]["SheetTile"][];
-            /** Doubtful */
+            /**
+             * Doubtful
+             * @description With the samples beside each proposed range.
+             */
             doubtful: components["schemas"]["SheetTile"][];
             /**
              * Overview

@@ -2,7 +2,7 @@ from uuid import UUID
 
 from fastapi import APIRouter
 
-from endoloop.capsule.access import CapsuleProject, VisibleStudy
+from endoloop.capsule.access import CapsuleProject, ListedStudy, VisibleStudy
 from endoloop.capsule.reader import reviews, service, verdicts
 from endoloop.capsule.reader.access import HeldReview
 from endoloop.capsule.reader.labels import Studies
@@ -43,7 +43,7 @@ def list_studies(
     "/studies/{video_id}/assignment", status_code=204, dependencies=[recorded("assign_study")]
 )
 def assign_study(
-    study: VisibleStudy, assignment: Assignment, physician: Physician, seen: SeenRevision, db: Db
+    study: ListedStudy, assignment: Assignment, physician: Physician, seen: SeenRevision, db: Db
 ) -> None:
     """A physician may take a free study or give up their own; an admin may assign any.
 

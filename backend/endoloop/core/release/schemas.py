@@ -25,7 +25,7 @@ class ContactSheet(Schema):
     proposed_regions: list[MaskedRegion] = Field(description="Text burnt into the picture.")
     proposed: list[SheetTile] = Field(description="Outside the body.")
     drawn: list[SheetTile] = Field(description="Blanks that no other tile accounts for.")
-    doubtful: list[SheetTile]
+    doubtful: list[SheetTile] = Field(description="With the samples beside each proposed range.")
     overview: list[SheetTile] = Field(description="Spread evenly over the rest.")
 
 

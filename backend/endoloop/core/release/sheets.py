@@ -25,8 +25,11 @@ def contact_sheet(db: Transaction, video: VideoRow) -> ContactSheet:
     screening, index = screening_of(db, video), frame_index(db.storage, video)
     proposal, mask = screening.proposal or Proposal(), screening.mask
 
-    doubtful = np.unique(_samples_at(index, np.array(proposal.doubtful, np.int64)))
     is_rest = ~frames_in(proposal.blanks, index.frames)[index.samples]
+    # A proposal is likeliest to miss just before a range and just after it.
+    edges = np.flatnonzero(np.diff(is_rest))
+    beside = np.where(is_rest[edges], edges, edges + 1)
+    doubtful = np.union1d(_samples_at(index, np.array(proposal.doubtful, np.int64)), beside)
     is_rest[doubtful] = False
     count = _OVERVIEW if screening.proposal else _OVERVIEW_IF_UNSCREENED
     doubts, overview = (

@@ -92,7 +92,7 @@ def ask_openings(db: Transaction, track: TrackRow) -> None:
 
 
 def _decoded(project: ProjectRow) -> ColumnElement[bool]:
-    return (VideoRow.project_id == project.id) & VideoRow.frames.is_not(None)
+    return (VideoRow.project_id == project.id) & VideoRow.is_admitted
 
 
 def _first_questions(track: TrackRow, videos: ColumnElement[bool]) -> Prepared[QueueChange]:
