@@ -28,7 +28,7 @@ ASKS = {"search_videos", "search_worklist", "preview_moves"}
 # These send or search every video, so their time grows with them. They run only when named.
 OF_ALL_VIDEOS = {
     *("export_labels", "export_insights", "download_dataset", "download_pseudonyms"),
-    *("find_similar_frames", "suggest_finding_types"),
+    *("find_similar_frames", "suggest_finding_types", "export_audit"),
 }
 
 

@@ -33,6 +33,10 @@ def upgrade() -> None:
         sa.Column("is_itemised", sa.Boolean(), server_default=sa.false(), nullable=False),
     )
 
+    op.drop_index("ix_snapshot_videos_snapshot_id", "snapshot_videos")
+    counted = ["snapshot_id", "split", "patient"]
+    op.create_index("ix_snapshot_videos_snapshot_id_split_patient", "snapshot_videos", counted)
+
     op.drop_index("ix_jobs_project_id", "jobs")
     op.create_index("ix_jobs_project_id_finished_at", "jobs", ["project_id", "finished_at"])
     op.create_index("ix_jobs_project_id_state_sent_at", "jobs", ["project_id", "state", "sent_at"])

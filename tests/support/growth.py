@@ -8,10 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial, wraps
 from unittest.mock import patch
+from uuid import uuid4
 
-from sqlalchemy import event
+from sqlalchemy import delete, event, update
 
+from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.core.audit.views import view_log
+from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Installation
 from tests.app.test_access import RULES
 from tests.support.copies import copy_videos
@@ -85,9 +88,24 @@ def grow(rehearsal, installation, videos):
         for (name, _), (caller, make_call) in requests_of(rehearsal).items():
             if name in _MAKE_SUMMARIES:
                 rehearsal.send(make_call(), caller)
-    originals = [each["id"] for each in (rehearsal.operation, rehearsal.study, rehearsal.rated[1])]
-    copy_videos(installation, originals, videos - 1)
+    copy_videos(installation, [rehearsal.operation["id"], rehearsal.rated[1]["id"]], videos - 1)
+    studies = [rehearsal.study["id"], _normal_copy(installation, rehearsal.study["id"])]
+    copy_videos(installation, studies, videos // 2 - 1)
+    if installation.engine.name == "postgresql":
+        with installation.engine.begin() as connection:
+            connection.exec_driver_sql("ANALYZE")  # As it does by itself within minutes.
     forget_changes(installation)
+
+
+def _normal_copy(installation, study_id):
+    """So that a round has both kinds of segment to learn from."""
+    (copy_id,) = copy_videos(installation, [study_id], 1)
+    with installation.transaction() as db:
+        db.execute(delete(VerdictRow).filter_by(video_id=copy_id))
+        whole = {"start_frame": 0, "end_frame": db.get(VideoRow, copy_id).frames}
+        db.add(VerdictRow(video_id=copy_id, kind="normal", source="imported", key=uuid4(), **whole))
+        db.execute(update(ReviewRow).filter_by(video_id=copy_id).values(bookmarks=[]))
+    return copy_id
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 from typing import Any, Literal
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, UniqueConstraint, false
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from endoloop.core.accounts.tables import UserRow
@@ -45,8 +45,10 @@ class SnapshotVideoRow(Masked, Row):
     """All that a snapshot knows of one video, so that it goes when the video is erased."""
 
     __tablename__ = "snapshot_videos"
+    # Counting from it spares the reading of every video's spans.
+    __table_args__ = (Index(None, "snapshot_id", "split", "patient"),)
 
-    snapshot_id: Mapped[int] = reference(SnapshotRow, cascade=True, index=True)
+    snapshot_id: Mapped[int] = reference(SnapshotRow, cascade=True)
     video_id: Mapped[int] = reference(VideoRow, cascade=True, index=True)
     pseudonym: Mapped[str]
     patient: Mapped[str]
