@@ -3,12 +3,16 @@
 import re
 import subprocess
 import sys
+import tomllib
+from collections import defaultdict
 
 import httpx
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from tests.support.api import client_of
-from tests.support.servers import free_port, running
+from tests.support.servers import ROOT, free_port, running
 
 
 def python(*arguments, **options):
@@ -28,6 +32,17 @@ def installed(tmp_path, pytestconfig, monkeypatch):
     monkeypatch.chdir(tmp_path)
     found = python("-c", "import endoloop, endoloop_worker as w; print(endoloop, w)")
     assert found.count(str(target)) == 2
+
+
+def test_each_lower_bound_is_the_oldest_version_that_is_locked():
+    locked = defaultdict(list)
+    pins = re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.lock").read_text(), re.MULTILINE)
+    for name, version in pins:
+        locked[name].append(Version(version))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    for wanted in map(Requirement, project["dependencies"]):
+        bounds = [Version(each.version) for each in wanted.specifier if each.operator == ">="]
+        assert bounds == [min(locked[wanted.name])], wanted.name
 
 
 def test_the_demo_runs_both_loops(installed, tmp_path, tiny_encoder):
