@@ -53,7 +53,7 @@ def project(**observations):
     kinds = {"A": "State event", "B": "State event", "Clip": "Point event"}
     ethogram = {str(n): {"code": x, "type": kind} for n, (x, kind) in enumerate(kinds.items())}
     stored = {
-        name: {"file": {"1": ["D:\\op.mp4"]}, "events": [[*each, "", ""] for each in events]}
+        name: {"file": {"1": ["D:\\Smith\\op.mp4"]}, "events": [[*each, "", ""] for each in events]}
         for name, events in observations.items()
     }
     return read(json.dumps({"behaviors_conf": ethogram, "observations": stored}))
@@ -68,6 +68,19 @@ def test_a_projects_events_take_turns_and_its_observations_of_one_video_are_rate
         ("op", "Ben", 0, 2),
     ]
     assert problems(file) == [(8, "unreadable")]
+
+
+@pytest.mark.parametrize(
+    ("names", "raters"),
+    [
+        (["Doe_Jane op Ada", "doe-jane Ben (OP)"], ["Ada", "Ben"]),
+        (["Doe 2", "Doe 1", "Ada"], ["Observer 2", "Observer 1", "Ada"]),
+        (["op", "SmithAda", "Sophie"], ["Unnamed 1", "Unnamed 2", "Sophie"]),
+    ],
+)
+def test_a_rater_is_not_called_after_the_video_or_its_patient(names, raters):
+    file = project(**dict.fromkeys(names, ((0, "", "A"), (1, "", "A"))))
+    assert sorted(x.rater for x in file.labels) == sorted(raters)
 
 
 def test_subjects_have_tracks_of_their_own():

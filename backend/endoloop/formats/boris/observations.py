@@ -5,8 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from endoloop.formats.labels import Label, PhaseFile, checked
+from endoloop.formats.limits import shortened
 from endoloop.formats.parsing.legends import Legend
 from endoloop.formats.parsing.segments import on_tracks, points_left_out, read_range, reporting
 from endoloop.formats.problems import Problem
@@ -54,15 +56,12 @@ def read_observations(
     """Several observations of one video are raters."""
     observed = [each for each in observations if each.events]
     parts = [_parts(each, legend, name) for each in observed]
-    times_seen = Counter(video for own in parts for video in {video for video, _, _ in own})
+    raters = _raters(observed, [{video for video, _, _ in own} for own in parts])
     events = [event for each in observed for event in each.events]
     has_subjects = len({x.subject for x in events if x.status != "POINT"}) > 1
     tracks = legend.stated_tracks()
     labels: list[Label] = []
-    for observation, own in zip(observed, parts, strict=True):
-        rater = observation.rater
-        if rater is None and any(times_seen[video] > 1 for video, _, _ in own):
-            rater = observation.name
+    for observation, own, rater in zip(observed, parts, raters, strict=True):
         for start, stop in _states(observation.events, problems, own[0][0]):
             with reporting(problems, start.line, own[0][0]):
                 shift_s = observation.offset_s
@@ -77,6 +76,41 @@ def read_observations(
     notes = points_left_out(x.behavior for x in events if x.status == "POINT")
     labels = on_tracks(labels, tracks.values())
     return checked(PhaseFile(name, kind, "seconds", labels, problems, notes=notes))
+
+
+def _raters(observed: Sequence[Observation], videos: list[set[str]]) -> Iterator[str | None]:
+    """Members see raters, and an observation is often called after its video or its patient.
+
+    So its name loses the words of the video's path, and those of the video's other observations.
+    """
+    times_seen = Counter(video for own in videos for video in own)
+    times_said = Counter(
+        (video, word)
+        for observation, own in zip(observed, videos, strict=True)
+        for video, word in product(own, {x.casefold() for x in _words(observation.name)})
+    )
+    for number, (observation, own) in enumerate(zip(observed, videos, strict=True), 1):
+        if observation.rater is not None or all(times_seen[video] == 1 for video in own):
+            yield observation.rater
+            continue
+        paths = [*own, *(path for path, _ in observation.media)]
+        of_paths = {word.casefold() for path in paths for word in _words(path)}
+        rest = " ".join(
+            word
+            for word in _words(observation.name)
+            if all(times_said[video, word.casefold()] == 1 for video in own)
+            and not _holds_any(word.casefold(), of_paths)
+        )
+        yield f"Observer {rest}" if rest.isdigit() else rest or f"Unnamed {number}"
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", shortened(text))
+
+
+def _holds_any(word: str, others: set[str]) -> bool:
+    """A longer one counts within a word too, as in “MustermannAda”."""
+    return word in others or any(len(each) > 3 and each in word for each in others)
 
 
 def _track(event: Event, *, has_subjects: bool) -> Track:
