@@ -12,6 +12,7 @@ from sqlalchemy import select
 from endoloop.admin.erasure import routes
 from endoloop.admin.erasure.files import finish_erasures
 from endoloop.core.jobs import leases
+from endoloop.core.jobs.service import enqueue, finish
 from endoloop.demo.footage.study import write_study
 from endoloop.kit import keys
 from endoloop.kit.db import Base
@@ -97,6 +98,9 @@ def test_nothing_is_left_of_an_operation(
     own = (f"{patient}.csv", f"{header}{first_name},0,5,Preparation\n")
     admin.import_files(surgical, own, ("other.csv", f"{header}other,0,5,Preparation\n"))
     admin.draft_import(surgical, own)
+    with installation.transaction() as db:
+        refused = enqueue(db, "import_labels", surgical["id"], 0)
+        finish(refused, "failed", f"{file_name}.csv, line 2: it has no end.")
     finish_round(surgical)
 
     twin = tmp_path / "twin.mp4"

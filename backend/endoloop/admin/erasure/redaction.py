@@ -1,6 +1,7 @@
 """Rows that name a video without pointing to it, and so would outlive it."""
 
 import re
+from pathlib import PurePath
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import selectinload
@@ -52,6 +53,7 @@ def clear_file_names(db: Transaction, video: VideoRow) -> None:
 
 def _mentions(text: str, video: VideoRow) -> bool:
     """As a whole, so that “video10” does not name “video1”."""
-    own = (video.name, video.patient_code, video.original_name, *video.source_names)
+    stems = (PurePath(name).stem for name in video.source_names)  # As its label files are called.
+    own = (video.name, video.patient_code, video.original_name, *stems)
     names = "|".join(map(re.escape, filter(None, own)))
     return bool(re.search(rf"(?<![^\W_])(?:{names})(?![^\W_])", text, re.IGNORECASE))
