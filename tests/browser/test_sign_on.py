@@ -220,6 +220,13 @@ def test_a_failing_provider_is_explained_and_one_admin_keeps_a_password(
     other = admin.post("/users", {"username": "second", "name": "Second", "role": "admin"})["user"]
     with hospital.installation.transaction() as db:
         db.get(UserRow, other["id"]).admitted_at = now()
+        assert invite_first_admin(db) is None
+    set_up(password_only_for="second")  # Like one who has linked, they have no password.
+    with hospital.installation.transaction() as db:
+        link = invite_first_admin(db)
+    admin.accept(link)
+    assert password_status(admin, "second") == 201
+    set_up(password_only_for="admin")
     demotion = admin.refusal("PATCH", f"/users/{admin.user['id']}", {"role": "surgeon"})
     admin.patch(f"/users/{other['id']}", {"active": False})
     assert "only way in" in demotion[1]

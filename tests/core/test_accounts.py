@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select, update
 
 from endoloop.core.accounts import passwords, throttle
-from endoloop.core.accounts.service import invite_first_admin
+from endoloop.core.accounts.service import invite, invite_first_admin
 from endoloop.core.accounts.tables import SessionRow, TokenRow, UserRow
 from endoloop.kit.db import now
 from tests.support.api import PASSWORD, Api
@@ -51,9 +51,11 @@ def is_usable(link, nobody):
     return nobody.http.get(f"/invitations/{link.rpartition('/')[2]}").is_success
 
 
-def test_there_is_no_first_admin_link_once_an_admin_exists(admin, installation):
+def test_there_is_no_first_admin_link_once_an_admin_exists(admin, nobody, installation):
     with installation.transaction() as db:
         assert invite_first_admin(db) is None
+        unused = invite(db, None)  # As when the first admin comes by single sign-on.
+    assert not is_usable(unused, nobody)
 
 
 def test_a_link_works_once(admin, nobody):

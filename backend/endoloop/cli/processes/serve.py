@@ -26,7 +26,7 @@ def serve(
         print(f"The data folder is {settings.data_dir}")
         print(f"Endoloop is at {server.url}", flush=True)
         if invitation:
-            print(f"Create the admin with this one-time link: {server.url}{invitation}", flush=True)
+            print(f"Set up the admin with this one-time link: {server.url}{invitation}", flush=True)
         server.wait()
 
 

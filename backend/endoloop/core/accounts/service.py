@@ -135,14 +135,21 @@ def issue_invitation(db: Transaction, user: UserRow | None, lifetime: timedelta)
 
 
 def invite_first_admin(db: Transaction) -> str | None:
-    """With passwords off, the admin who keeps one must exist, whatever others there are."""
+    """With passwords off, the admin who keeps one must have one, whatever others there are."""
+    if _lacks_first_admin(db):
+        return invite(db, None)
+    if not (username := db.settings.password_only_for):
+        return None
+    user = find_user(db, username)
+    if not (user and user.active and user.role == "admin"):
+        raise InputError(f"ENDOLOOP_PASSWORD_ONLY_FOR: “{username}” is not an active admin.")
+    return None if user.has_password else invite(db, user)
+
+
+def _lacks_first_admin(db: Transaction) -> bool:
     if username := db.settings.password_only_for:
-        user = find_user(db, username)
-        if user and not (user.active and user.role == "admin"):
-            raise InputError(f"ENDOLOOP_PASSWORD_ONLY_FOR: “{username}” is not an active admin.")
-        return None if user else invite(db, None)
-    has_admin = db.scalar(select(UserRow.id).where(UserRow.role == "admin").limit(1))
-    return None if has_admin else invite(db, None)
+        return find_user(db, username) is None
+    return not db.scalar(select(UserRow.id).where(UserRow.role == "admin").limit(1))
 
 
 def get_invitation(db: Transaction, token: str) -> InvitationRow:
@@ -151,7 +158,8 @@ def get_invitation(db: Transaction, token: str) -> InvitationRow:
         .where(InvitationRow.token_hash == digest(token), InvitationRow.expires_at > now())
         .with_for_update()
     )
-    if invitation is None:
+    # The first admin may have come by single sign-on, and left their link in the server's output.
+    if invitation is None or not (invitation.user_id or _lacks_first_admin(db)):
         raise NotFoundError("This link has been used or has expired. Ask an admin for a new one.")
     return invitation
 

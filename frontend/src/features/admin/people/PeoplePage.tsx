@@ -8,6 +8,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Name } from "@/shared/ui/Name";
 import { Page } from "@/shared/ui/Page";
 import { ROLE_NAMES } from "@/shared/session";
+import { useSignInMethods } from "@/shared/signInMethods";
 import { TableHead } from "@/shared/ui/TableHead";
 import { usersQuery } from "@/shared/users";
 
@@ -58,8 +59,10 @@ export function PeoplePage() {
 }
 
 function AccountState({ person }: { person: Schemas["User"] }) {
+  const provider = useSignInMethods().data?.provider;
   if (!person.active) return <Badge color="gray">Deactivated</Badge>;
   if (person.lacks_group) return <Badge color="yellow">In no group</Badge>;
   if (person.has_sign_on) return <Badge>Single sign-on</Badge>;
-  return person.has_password ? <Badge>Active</Badge> : <Badge color="yellow">Invited</Badge>;
+  if (!person.has_password) return <Badge color="yellow">Invited</Badge>;
+  return provider ? <Badge color="gray">Not linked</Badge> : <Badge>Active</Badge>;
 }
