@@ -39,7 +39,7 @@ def test_newer_tabular_events_run_through_their_videos_from_an_offset(save):
         ("b", Track(), 0, 5, "A", {}),
     ]
     assert [(x.line, x.message) for x in file.problems] == [(7, "B starts and never stops.")]
-    assert file.notes == ["Left out, for having no length: the POINT event “Clip”."]
+    assert [*file.notes] == ["Left out, for having no length: the POINT event “Clip”."]
 
 
 def test_older_tabular_events_state_their_offset_above_and_no_lengths():

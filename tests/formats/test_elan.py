@@ -84,7 +84,7 @@ def test_annotations_without_times_divide_their_parent():
     file = read(document(notes, steps, tier("Phase", aligned("A", 0, 2), aligned("B", 2, 3))))
     assert ranges(file) == [(0, 6, "A"), (3, 4.5, "w"), (4.5, 6, "z"), (0, 3, "x"), (3, 6, "y")]
     assert problems(file) == [(7, "unreadable")]
-    assert file.notes == ["Annotations without times divide the tiers “Step”, “Note” evenly."]
+    assert [*file.notes] == ["Annotations without times divide the tiers “Step”, “Note” evenly."]
     with pytest.raises(InputError, match="depends on itself"):
         read(document(tier("A", parent="A")))
 

@@ -132,7 +132,7 @@ def test_vias_attributes_are_tracks_and_its_options_have_names(saved):
         ("op", Track("Tools", "overlapping"), 1, 2.5, "Bag"),
         ("op", Track("View", "whole_video"), 0, None, "Good"),
     ]
-    assert file.notes == ["Marks on single frames are left out (1)."]
+    assert [*file.notes] == ["Marks on single frames are left out (1)."]
 
 
 def test_label_studios_csv_is_its_json():
