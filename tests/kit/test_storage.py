@@ -1,6 +1,7 @@
 """Storage on a real S3 server. Two storages with their own folders stand for two machines."""
 
 import os
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -114,6 +115,21 @@ def test_the_cache_keeps_to_its_limit_but_not_at_a_running_jobs_cost(machine):
     storage.local.delete(job.scratch_key)
     storage.cache.trim(free_bytes=1)
     assert cached(storage) == {"d"}
+
+
+def test_a_slow_download_larger_than_the_cache_is_made_once(machine, monkeypatch):
+    storage, downloads = machine("worker", storage_cache_bytes=10), []
+    storage.write_bytes("source", bytes(100))
+    add = storage.cache.add
+
+    def add_an_hour_later(copy, finished):
+        downloads.append(copy.key)
+        assert downloads == ["source"]
+        os.utime(finished, (began := time.time() - 3600, began))
+        add(copy, finished)
+
+    monkeypatch.setattr(storage.cache, "add", add_an_hour_later)
+    assert storage.path("source").read_bytes() == bytes(100)
 
 
 def test_what_is_sent_ahead_changes_nothing_until_it_is_put(machine, minio, tmp_path):

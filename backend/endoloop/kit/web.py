@@ -1,6 +1,7 @@
 """What every subject's routes and schemas share."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import nullcontext
 from typing import Annotated, Self, TypeVar
 
 from anyio import Semaphore
@@ -54,6 +55,7 @@ def installation_of(request: Request) -> Installation:
 Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 
 _reading_endpoints: set[object] = set()
+_slow_endpoints: set[object] = set()
 
 
 def only_reads(endpoint: Endpoint) -> Endpoint:
@@ -62,7 +64,13 @@ def only_reads(endpoint: Endpoint) -> Endpoint:
     return endpoint
 
 
-_turns: RunVar[dict[bool, Semaphore]] = RunVar("turns")
+def takes_long(endpoint: Endpoint) -> Endpoint:
+    """For a write that may last minutes. All of these together get half of the writing turns."""
+    _slow_endpoints.add(endpoint)
+    return endpoint
+
+
+_turns: RunVar[tuple[Semaphore, ...]] = RunVar("turns")
 
 
 async def _turn(request: Request) -> AsyncIterator[bool]:
@@ -71,10 +79,15 @@ async def _turn(request: Request) -> AsyncIterator[bool]:
     A request keeps its connection while it waits for a thread. So it must not wait for the
     connection in a thread, or all of them could be waiting for each other.
     """
-    read_only = request.method in {"GET", "HEAD"} or request.scope["endpoint"] in _reading_endpoints
+    endpoint = request.scope["endpoint"]
+    read_only = request.method in {"GET", "HEAD"} or endpoint in _reading_endpoints
     if _turns.get(None) is None:
-        _turns.set({True: Semaphore(READING_TURNS), False: Semaphore(WRITING_TURNS)})
-    async with _turns.get()[read_only]:
+        _turns.set(tuple(map(Semaphore, (READING_TURNS, WRITING_TURNS, WRITING_TURNS // 2))))
+    reading, writing, slow = _turns.get()
+    async with (
+        slow if endpoint in _slow_endpoints else nullcontext(),
+        reading if read_only else writing,
+    ):
         yield read_only
 
 

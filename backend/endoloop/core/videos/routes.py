@@ -25,7 +25,7 @@ from endoloop.kit.errors import NotFoundError
 from endoloop.kit.paging import Paged
 from endoloop.kit.revisions import SeenRevision
 from endoloop.kit.storage.responses import stored_response
-from endoloop.kit.web import Db, Position, only_reads
+from endoloop.kit.web import Db, Position, only_reads, takes_long
 from endoloop.media.ingest import PLAYABLE, STILLS, THUMBNAILS
 from endoloop.media.sources.joining import Part
 
@@ -74,6 +74,7 @@ def count_videos(project: VisibleProject, db: Db) -> VideoCounts:
 
 
 @router.post("/projects/{project_id}/videos", status_code=201, dependencies=[recorded("add_video")])
+@takes_long
 def add_video(
     project: VisibleProject, new_video: NewVideo, user: SignedIn, response: Response, db: Db
 ) -> Video:

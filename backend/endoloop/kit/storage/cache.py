@@ -67,6 +67,7 @@ class Cache:
 
     def add(self, copy: Copy, finished: Path) -> None:
         self._root.mkdir(mode=0o700, exist_ok=True)
+        os.utime(finished)  # Else a long download would be trimmed at once, and begin again.
         self._added_bytes += Copy(copy.key, finished).size()
         while finished.exists() and not copy.folder.exists():
             try:

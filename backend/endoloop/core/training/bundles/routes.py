@@ -14,7 +14,7 @@ from endoloop.core.training.bundles.schemas import (
 from endoloop.core.training.models.access import ResearchersModel
 from endoloop.core.training.rounds import service as rounds
 from endoloop.core.training.rounds.schemas import Round
-from endoloop.kit.web import Db
+from endoloop.kit.web import Db, takes_long
 
 router = APIRouter(tags=["models"])
 
@@ -49,6 +49,7 @@ def preview_model(
 @router.post(
     "/projects/{project_id}/model-imports", status_code=201, dependencies=[recorded("import_model")]
 )
+@takes_long
 def import_model(project: VisibleProject, new: NewModelImport, user: Researcher, db: Db) -> Round:
     """The round has its model once its job is done. Importing the same again changes nothing."""
     return rounds.describe(db, imports.start(db, project, new, by=user))
