@@ -154,7 +154,7 @@ def test_what_is_sent_ahead_changes_nothing_until_it_is_put(machine, minio, tmp_
         ({"storage_secret_key": "another-secret-key"}, "refuses Endoloop"),
         ({"storage_url": "s3://lacking"}, "has no such bucket"),
         ({"storage_url": f"s3://me:{SECRET_KEY}@footage"}, "Should look like s3://"),
-        ({"storage_ca_file": __file__}, "holds no PEM certificate"),
+        ({"ca_file": __file__}, "holds no PEM certificate"),
     ],
 )
 def test_a_wrong_setting_is_one_line_without_a_secret(

@@ -87,7 +87,6 @@ class Settings(BaseSettings):
     storage_region: str = "us-east-1"
     storage_access_key: str | None = None
     storage_secret_key: SecretStr | None = None
-    storage_ca_file: Path | None = None
     storage_cache_bytes: PositiveInt = 50 * 10**9
     max_upload_bytes: PositiveInt = 200 * 10**9
     encoder: str | None = None

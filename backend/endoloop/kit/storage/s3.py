@@ -154,8 +154,8 @@ def _connect(settings: Settings, patience: timedelta) -> S3Store:
         "read_timeout": patience,
         "timeout": timedelta(minutes=10),
     }
-    if settings.storage_ca_file:
-        options["root_certificate"] = _read_certificates(settings.storage_ca_file)
+    if settings.ca_file:
+        options["root_certificate"] = _read_certificates(settings.ca_file)
     place = urlsplit(str(settings.storage_url))
     with _ignoring_the_environment():
         return S3Store(
@@ -176,7 +176,7 @@ def _read_certificates(path: Path) -> str:
         return path.read_text(errors="replace")
     except OSError as error:
         cause = "It holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        raise InputError(f"ENDOLOOP_STORAGE_CA_FILE: {path}: {cause}.") from error
+        raise InputError(f"ENDOLOOP_CA_FILE: {path}: {cause}.") from error
 
 
 @contextmanager
@@ -220,5 +220,5 @@ def _cause_in(words: str) -> str:
             "ENDOLOOP_STORAGE_REGION and this machine's clock."
         )
     if "certificate" in words.lower():
-        return "The storage server's certificate is not trusted. Check ENDOLOOP_STORAGE_CA_FILE."
+        return "The storage server's certificate is not trusted. Check ENDOLOOP_CA_FILE."
     return "The storage server is not answering. Try again in a moment."
