@@ -1,6 +1,8 @@
 """The wheel, as an installer builds it from the sources, holds all that both loops need."""
 
 import re
+import select
+import socket
 import subprocess
 import sys
 import tomllib
@@ -45,9 +47,32 @@ def test_each_lower_bound_is_the_oldest_version_that_is_locked():
         assert bounds == [min(locked[wanted.name])], wanted.name
 
 
-def test_the_demo_runs_both_loops(installed, tmp_path, tiny_encoder):
+@pytest.fixture
+def hospital():
+    """Settings that name one port for all its servers. Nothing may connect to it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        host = f"127.0.0.1:{listener.getsockname()[1]}"
+        yield {
+            "database_url": f"postgresql://{host}/endoloop",
+            "broker_url": f"redis://{host}/0",
+            "storage_url": "s3://footage",
+            "storage_endpoint": f"http://{host}",
+            "storage_access_key": "access",
+            "storage_secret_key": "secret",
+            "public_url": f"http://{host}",
+            "oidc_issuer": f"http://{host}",
+            "oidc_client_id": "endoloop",
+            "password_only_for": "admin",
+            "smtp_url": f"smtp://{host}",
+            "mail_from": "endoloop@hospital.example",
+        }
+        assert select.select([listener], [], [], 0) == ([], [], [])
+
+
+def test_the_demo_runs_both_loops(installed, hospital, tmp_path, tiny_encoder):
     command = ["demo", "--port", free_port()]
-    with running(*command, log=tmp_path / "log", as_installed=True, encoder=tiny_encoder) as demo:
+    settings = hospital | {"encoder": tiny_encoder}
+    with running(*command, log=tmp_path / "log", as_installed=True, **settings) as demo:
         url, password = demo.wait_for_output(r"ready at (\S+)\n.*password (\w+)\n").groups()
         with httpx.Client(base_url=url, trust_env=False) as site:
             script = re.search(r'src="(/assets/\S+\.js)"', site.get("/").text)[1]
