@@ -149,6 +149,25 @@ def test_an_upload_outlasts_a_lost_reply_and_a_stopped_command(
     assert "there already" in endoloop("add", capsule["name"], tmp_path, "--url", url).stdout
 
 
+def test_an_import_outlasts_a_proxy_that_gives_up(
+    endoloop, admin, surgical, add_ready, url, tmp_path, monkeypatch
+):
+    table, send = tmp_path / "labels.csv", httpx.HTTPTransport.handle_request
+    table.write_text(f"video,start_s,end_s,phase\n{add_ready(surgical)['name']},0,9,Preparation\n")
+
+    def send_impatiently(transport, request):
+        reply = send(transport, request)
+        if request.url.path.endswith("/application") and reply.is_success:
+            reply.close()
+            return httpx.Response(504)
+        return reply
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", send_impatiently)
+    outcome = endoloop("import", surgical["name"], table, "--url", url)
+    assert (outcome.status, outcome.stderr) == (0, "")
+    assert len(admin.get(f"/projects/{surgical['id']}/imports")) == 1
+
+
 def test_a_wrong_address_token_or_role_is_named(
     endoloop, admin, surgeon, surgical, url, plain_video, monkeypatch
 ):

@@ -20,7 +20,7 @@ from endoloop.core.training.rounds.schemas import NewRound, Round
 from endoloop.core.videos.local_files import check_footage
 from endoloop.core.videos.schemas import FootageOutline, NewVideo, Video, VideoDetails
 from endoloop.formats.writer import Export, FormatName
-from endoloop.kit.errors import EndoloopError, NotFoundError
+from endoloop.kit.errors import ConflictError, EndoloopError, NotFoundError
 
 
 class Remote:
@@ -73,7 +73,7 @@ class Remote:
     def drafting(self, files: Sequence[tuple[str, bytes]]) -> Iterator["RemoteDraft"]:
         parts = [("files", file) for file in files]
         stored = self.client.call("POST", f"{self.path}/imports", DraftImport, files=parts)
-        draft = RemoteDraft(self.client, f"/imports/{stored.id}")
+        draft = RemoteDraft(self, stored.id)
         try:
             yield draft
         finally:
@@ -109,11 +109,21 @@ class Remote:
 
 @dataclass(frozen=True)
 class RemoteDraft:
-    client: Client
-    path: str
+    remote: Remote
+    id: int
+
+    @property
+    def path(self) -> str:
+        return f"/imports/{self.id}"
 
     def preview(self, choices: ImportChoices) -> ImportPreview:
-        return self.client.call("POST", f"{self.path}/preview", ImportPreview, choices)
+        return self.remote.client.call("POST", f"{self.path}/preview", ImportPreview, choices)
 
     def apply(self, choices: ImportChoices) -> None:
-        self.client.call("POST", f"{self.path}/application", Import, choices)
+        """A proxy may not wait for a large one. Asking again joins its job, or finds it done."""
+        client, path = self.remote.client, f"{self.path}/application"
+        try:
+            patiently(lambda: client.call("POST", path, Import, choices))
+        except ConflictError:
+            if all(each.id != self.id for each in self.remote.imports()):
+                raise
