@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from endoloop.formats import bounds
+from endoloop.formats import archives, bounds
 from endoloop.formats.archives import pack, unpack
 from endoloop.formats.conversion import convert_phases
 from endoloop.formats.limits import MAX_FILE_BYTES, MAX_ROWS, MAX_ZIP_FILES
 from endoloop.formats.tables.workbooks import read_sheets
 from endoloop.formats.tracks import Track
 from endoloop.formats.videos import Span, Video
-from endoloop.formats.writer import write_label_file
+from endoloop.formats.writer import write_label_file, write_table
 from endoloop.kit.errors import InputError
 from tests.support.label_files import read, workbook
 
@@ -64,6 +64,7 @@ def test_nor_are_those_in_a_workbook():
         (lambda: TABLE + b"," * 2**21, "line 4: it has more than 1 MB"),
         (lambda: TABLE + (b'"\n"' + b"," * 10**6) * 21, "more than 20,000,000 cells"),
         (lambda: pack([("a" * 2000 + ".csv", TABLE)]), "more than 1,000 characters"),
+        (lambda: b"[" + b"{}," * 2_000_000, "more than 2,000,000 objects and lists"),
         (lambda: b"[" * 100_000, "nested too deeply"),
         (lambda: b"<annotation>" + b"<a>" * 100, "too many nested elements"),
         (lambda: b"\xd0\xcf\x11\xe0", r"save this spreadsheet as \.xlsx"),
@@ -107,6 +108,15 @@ def test_what_would_be_too_large_frame_by_frame_is_refused(to, row, message):
     file = replace(file, problems=[], labels=[replace(x, track=TOOLS) for x in file.labels])
     with pytest.raises(InputError, match=message):
         convert_phases(file, to, 25, print)
+
+
+def test_nor_is_a_zip_or_a_workbook_written_past_its_limit(monkeypatch):
+    monkeypatch.setattr(archives, "MAX_WRITTEN_BYTES", 1000)
+    videos = [Video(f"v{x}", np.arange(4.0), 4, spans=[Span(0, 2, "A")]) for x in range(9)]
+    with pytest.raises(InputError, match="The zip would have more than"):
+        write_label_file("cvat", videos)
+    with pytest.raises(InputError, match="more than 1,048,576 rows"):
+        write_table("xlsx", [["A"]] * (2**20 + 1))
 
 
 @pytest.mark.parametrize("to", ["csv", "label-studio", "cvat", "elan", "boris", "findings"])

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from endoloop.formats.limits import (
     LONGEST_PATH,
     MAX_FILE_BYTES,
+    MAX_WRITTEN_BYTES,
     MAX_ZIP_FILES,
     require_count,
     require_short,
@@ -55,6 +56,7 @@ def pack(files: Iterable[tuple[str, bytes]], method: int = zipfile.ZIP_DEFLATED)
     with zipfile.ZipFile(packed, "w", method) as archive:
         for name, content in files:
             archive.writestr(name, content)
+            require_size(packed.tell(), MAX_WRITTEN_BYTES, "The zip would have")
     return packed.getvalue()
 
 

@@ -3,14 +3,24 @@
 import json
 from typing import Any
 
-from endoloop.formats.limits import FASTEST_FPS, MAX_JSON_BYTES, require_size
+from endoloop.formats.limits import (
+    FASTEST_FPS,
+    MAX_JSON_BYTES,
+    MAX_JSON_CONTAINERS,
+    require_count,
+    require_size,
+)
 from endoloop.kit.errors import InputError
 
 Json = dict[str, Any]
 
 
 def read_json(data: bytes | str, name: str, first_line: int = 1) -> object:
-    require_size(len(data), MAX_JSON_BYTES, f"{name}: the JSON has")
+    what = f"{name}: the JSON has"
+    require_size(len(data), MAX_JSON_BYTES, what)
+    # An empty one takes twenty times as much memory as it has characters.
+    opened = sum(map(data.count, "[{")) if isinstance(data, str) else sum(map(data.count, b"[{"))
+    require_count(opened, MAX_JSON_CONTAINERS, "objects and lists", what)
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:

@@ -1,7 +1,7 @@
 """Phases and other tracks in CSV, TSV and XLSX: intervals, start rows or a row per frame."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -89,6 +89,7 @@ def _column(positions: Positions, rows: Sequence[Placed], title: str) -> list[La
     unnamed = main_of({*map(phase_key, tracks)}) if has_main else None
     unstated: set[Track] = set()
     labels, track_of = [], cache(Track)
+    attributes: Mapping[str, str] = {}
     for row, line, video, start, end in rows:
         try:
             kind = kind_called(kinds[row]) if kinds[row] else "exclusive"
@@ -106,7 +107,8 @@ def _column(positions: Positions, rows: Sequence[Placed], title: str) -> list[La
         if track.name and not kinds[row]:
             unstated.add(track)
         name = "" if names[row] in (mapping.no_label or []) else names[row]
-        attributes = attributes_in((x, cells[row]) for x, cells in fields.items()) if fields else {}
+        if fields:
+            attributes = attributes_in((x, cells[row]) for x, cells in fields.items())
         credit = sources[row] or None, raters[row] or None
         labels.append(Label(video, start, end, name, line, *credit, track, attributes, is_present))
     if not positions.has_ends:

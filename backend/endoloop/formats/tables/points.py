@@ -14,16 +14,19 @@ _NO_LABEL = {"", phase_key(UNLABELLED), "unlabeled"}
 
 def join_points(points: Iterable[Label], unit: Unit, *, are_starts: bool) -> list[Label]:
     """Gives each point its end. Unless the header says `are_starts`, the spacing tells."""
-    timelines: dict[object, dict[float, list[Label]]] = {}
+    timelines: dict[object, list[Label]] = {}
     for point in points:
-        rivals = timelines.setdefault(point.timeline, {}).setdefault(point.start, [])
-        if len(rivals) < 2 and not (rivals and _agree(rivals[0], point)):
-            rivals.append(point)
+        timelines.setdefault(point.timeline, []).append(point)
     labels = []
     for timeline in timelines.values():
-        moments = [timeline[start] for start in sorted(timeline)]
-        stride = None if are_starts else _stride([rivals[0] for rivals in moments], unit)
-        labels += _extend(moments, stride, unit)
+        firsts: list[Label] = []
+        rivals: dict[float, Label] = {}
+        for point in sorted(timeline, key=lambda each: each.start):
+            if not firsts or firsts[-1].start != point.start:
+                firsts.append(point)
+            elif not _agree(firsts[-1], point):
+                rivals.setdefault(point.start, point)
+        labels += _extend(firsts, rivals, None if are_starts else _stride(firsts, unit), unit)
     return [label for label in labels if phase_key(label.phase) not in _NO_LABEL]
 
 
@@ -40,11 +43,13 @@ def _stride(points: list[Label], unit: Unit) -> float | None:
     return stride if is_even and (stride <= 1 or (unit == "frames" and len(steps) > 1)) else None
 
 
-def _extend(moments: list[list[Label]], stride: float | None, unit: Unit) -> list[Label]:
+def _extend(
+    points: list[Label], rivals: dict[float, Label], stride: float | None, unit: Unit
+) -> list[Label]:
     runs: list[tuple[Label, float | None]] = []
     contradictions = []
-    next_starts = [*(rivals[0].start for rivals in moments[1:]), None]
-    for (point, *others), end in zip(moments, next_starts, strict=True):
+    next_starts = [*(point.start for point in points[1:]), None]
+    for point, end in zip(points, next_starts, strict=True):
         # Where rows are missing, frames stay unlabelled. Times may vary by a dropped frame.
         if stride and (end is None or end - point.start > max(2.5 * stride, 1)):
             end = round(point.start + stride, 6 if unit == "seconds" else None)
@@ -52,7 +57,8 @@ def _extend(moments: list[list[Label]], stride: float | None, unit: Unit) -> lis
             runs[-1] = runs[-1][0], end
         else:
             runs.append((point, end))
-        contradictions += [(other, end) for other in others]
+        if rival := rivals.get(point.start):
+            contradictions.append((rival, end))
     return [replace(point, end=end) for point, end in runs + contradictions]
 
 

@@ -63,21 +63,27 @@ def read_sheets(data: bytes, name: str) -> list[tuple[str, list[list[str]]]]:
 
 def write_workbook(rows: Iterable[Sequence[Cell]]) -> bytes:
     from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Labels", "A2"
-    for line, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(line, column)
-            if isinstance(value, str):
-                # The type keeps "=1+1" text on opening, and the format keeps it so on editing.
-                cell.value, cell.data_type, cell.number_format = legal_in_xml(value), "s", "@"
-            else:
-                cell.value = value
-            width = sheet.column_dimensions[get_column_letter(column)]
-            width.width = max(width.width, min(len(str(value)) + 2, 60))
+    listed = list(islice(rows, _EXCELS_ROWS + 1))
+    require_count(len(listed), _EXCELS_ROWS, "rows", "The workbook would have")
+    workbook = Workbook(write_only=True)  # Else it keeps an object for each cell.
+    sheet = workbook.create_sheet("Labels")
+    sheet.freeze_panes = "A2"
+    for column in range(max(map(len, listed), default=0)):
+        longest = max(len(str(row[column])) for row in listed if column < len(row))
+        width = sheet.column_dimensions[get_column_letter(column + 1)]
+        width.width = max(width.width, min(longest + 2, 60))
+
+    def text(value: str) -> object:
+        cell = WriteOnlyCell(sheet, legal_in_xml(value))
+        # The type keeps "=1+1" text on opening, and the format keeps it so on editing.
+        cell.data_type, cell.number_format = "s", "@"
+        return cell
+
+    for row in listed:
+        sheet.append([text(value) if isinstance(value, str) else value for value in row])
     saved = io.BytesIO()
     workbook.save(saved)
     return saved.getvalue()
