@@ -3,9 +3,26 @@ import re
 
 from playwright.sync_api import expect
 
+from endoloop.core.exchange.tables import ImportRow
+from endoloop.core.jobs import leases
+from endoloop.core.jobs.service import enqueue
+from endoloop.kit.migrate import open_unchanged
+from endoloop.kit.settings import Settings
 from tests.browser.test_admin import open_project, press
 from tests.browser.test_rounds import add_operations
 from tests.support.footage import numbered_pictures, write_video
+
+
+def begin_as_job(site, import_id):
+    """It stays half done, as the test holds it."""
+    installation = open_unchanged(Settings(**site.settings | {"encoder": "unused"}))
+    with installation.transaction() as db:
+        row = db.get(ImportRow, import_id)
+        row.order = {"choices": {}}
+        job = enqueue(db, "import_labels", row.project_id, row.id)
+        leases.claim(db, job.id)
+        job.progress, job.lease_ends_at = 0.5, None
+    installation.engine.dispose()
 
 
 def test_an_admin_previews_imports_exports_and_undoes(site, open_as, tmp_path):
@@ -46,6 +63,14 @@ def test_an_admin_previews_imports_exports_and_undoes(site, open_as, tmp_path):
     expect(history).to_contain_text("Undone by")
     page.get_by_role("button", name="Download").click()
     expect(page.get_by_role("region", name="Export")).to_contain_text("has no")
+
+    draft = site.admin.draft_import(project, ("large.csv", labels.read_text()))
+    begin_as_job(site, int(draft.removeprefix("/imports/")))
+    under_way = page.get_by_role("region", name="Import under way")
+    expect(under_way).to_contain_text("large.csv")
+    expect(under_way.get_by_role("progressbar")).to_have_attribute("aria-valuenow", "50")
+    under_way.get_by_role("button", name="Cancel").click()
+    expect(under_way).to_be_hidden()
 
 
 def test_cancelling_after_a_lost_reply_leaves_the_import(site, open_as, tmp_path):

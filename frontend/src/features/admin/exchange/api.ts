@@ -1,4 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 
 import { api, type Schemas, unwrap } from "@/api/client";
 import { multipart } from "@/api/multipart";
@@ -9,6 +10,9 @@ import { ANY_CHANGE } from "@/shared/news/refetching";
 import { inProject, useProject, useRefreshProject } from "@/shared/project";
 
 export type ExportRequest = operations["export_labels"]["parameters"]["query"];
+
+/** While others label, news never stops, and a large preview would keep the server busy. */
+const REST_PER_PREVIEW = 4;
 
 const ofImport = (importId: number) => ({ path: { import_id: importId } });
 
@@ -51,11 +55,21 @@ export function usePreview(
   enabled: boolean,
 ) {
   const params = { ...ofImport(importId), query: { timeline } };
+  const restEnds = useRef(0);
   return useQuery({
     // Not under the project's key: refreshing that after an import would preview it again.
     queryKey: ["imports", importId, choices, timeline],
-    queryFn: () =>
-      unwrap(api.POST("/api/v1/imports/{import_id}/preview", { params, body: choices })),
+    queryFn: async ({ client, queryKey }) => {
+      if (client.getQueryData(queryKey)) {
+        await new Promise((resume) => setTimeout(resume, restEnds.current - performance.now()));
+      }
+      const began = performance.now();
+      const request = api.POST("/api/v1/imports/{import_id}/preview", { params, body: choices });
+      const preview = await unwrap(request);
+      const ended = performance.now();
+      restEnds.current = ended + REST_PER_PREVIEW * (ended - began);
+      return preview;
+    },
     placeholderData: keepPreviousData,
     // What it would replace, and which videos can take labels, change while it is open.
     meta: { news: ANY_CHANGE },
