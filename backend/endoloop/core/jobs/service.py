@@ -1,5 +1,6 @@
 """Jobs as the people who start them see them."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from endoloop.core.jobs.broker import wake_worker
@@ -18,14 +19,24 @@ def describe(job: JobRow, *, to_admin: bool) -> Job:
 
 
 def enqueue(db: Transaction, kind: JobKind, project_id: int, subject_id: int) -> JobRow:
-    job = db.insert(JobRow(kind=kind, project_id=project_id, subject_id=subject_id))
-    send(db, job)
-    return job
+    return enqueue_all(db, kind, project_id, [subject_id])[0]
 
 
-def send(db: Transaction, job: JobRow) -> None:
-    job.sent_at = db.clock()
-    db.after_commit.append(partial(wake_worker, db.settings.broker, job.id, job.queue))
+def enqueue_all(
+    db: Transaction, kind: JobKind, project_id: int, subject_ids: Iterable[int]
+) -> list[JobRow]:
+    rows = [JobRow(kind=kind, project_id=project_id, subject_id=each) for each in subject_ids]
+    db.add_all(rows)
+    db.flush()
+    send(db, *rows)
+    return rows
+
+
+def send(db: Transaction, *rows: JobRow) -> None:
+    moment = db.clock()
+    for job in rows:
+        job.sent_at = moment
+        db.after_commit.append(partial(wake_worker, db.settings.broker, job.id, job.queue))
 
 
 def cancel(db: Transaction, job: JobRow) -> None:

@@ -47,9 +47,10 @@ def encoder_of(model: ModelRow) -> EncoderRow:
 def activate(db: Transaction, model: ModelRow, unseen: Iterable[VideoRow]) -> None:
     """`unseen` videos are shown to it. One being processed or masked will meet it anyway."""
     model.activated_at = db.clock()
-    for video in unseen:
-        if video.has_pictures and video.state != "processing":
-            video.job = jobs.enqueue(db, "encode", model.project_id, video.id)
+    ready = [video for video in unseen if video.has_pictures and video.state != "processing"]
+    queued = jobs.enqueue_all(db, "encode", model.project_id, [video.id for video in ready])
+    for video, job in zip(ready, queued, strict=True):
+        video.job = job
 
 
 def remaining_video_ids(db: Transaction, project_id: int) -> set[int]:
