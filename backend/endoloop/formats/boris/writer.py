@@ -1,12 +1,11 @@
 """A BORIS project, out: an observation for each video, and another for each rater's timeline."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from endoloop.formats.boris.observations import SOURCE
-from endoloop.formats.parsing.json_files import Json
+from endoloop.formats.parsing.json_files import Json, write_json
 from endoloop.formats.parsing.legends import LEGEND, Legend, unused
 from endoloop.formats.tracks import Track, marked_name, marked_names
 from endoloop.formats.videos import Span, Video
@@ -52,7 +51,7 @@ def write_boris(videos: Sequence[Video], tracks: Sequence[Track]) -> bytes:
         LEGEND: legend.model_dump(),
     }
     # In ASCII, as BORIS opens it in the system's own encoding.
-    return (json.dumps(project, indent=1) + "\n").encode()
+    return write_json(project)
 
 
 def _numbered(entries: Iterable[Json]) -> Json:

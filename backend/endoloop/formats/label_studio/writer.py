@@ -1,6 +1,5 @@
 """Label Studio's `timelinelabels`, out: tasks to import, and the project's labelling config."""
 
-import json
 import math
 import re
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from endoloop.formats.limits import FASTEST_FPS
+from endoloop.formats.parsing.json_files import write_json
 from endoloop.formats.tables.cells import write_seconds
 from endoloop.formats.tracks import ATTRIBUTE, Track, marked_name, marked_names, plain_track
 from endoloop.formats.videos import Span, Video
@@ -21,8 +21,8 @@ _PLAIN = "phases"
 
 def write_label_studio(videos: Sequence[Video], tracks: Sequence[Track]) -> bytes:
     controls = _controls(tracks)
-    tasks = [_task(video, controls) for video in videos]
-    return (json.dumps(tasks, ensure_ascii=False, indent=1) + "\n").encode()
+    # Each video becomes a task only when its turn comes.
+    return write_json([*videos], ensure_ascii=False, default=lambda video: _task(video, controls))
 
 
 def write_label_studio_config(tracks: Sequence[Track]) -> bytes:

@@ -1,5 +1,6 @@
 """JSON of which nothing can be assumed."""
 
+import io
 import json
 from typing import Any
 
@@ -30,6 +31,14 @@ def read_json(data: bytes | str, name: str, first_line: int = 1) -> object:
         raise InputError(f"{name}: not UTF-8 text. Save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name}: the JSON is nested too deeply, or a number too long.") from error
+
+
+def write_json(value: object, **options: Any) -> bytes:
+    """`json.dumps` would first gather all its pieces, at ten times the text's memory."""
+    file = io.BytesIO()
+    file.writelines(x.encode() for x in json.JSONEncoder(indent=1, **options).iterencode(value))
+    file.write(b"\n")
+    return file.getvalue()
 
 
 def at(value: object, *keys: object) -> object:
