@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, func, insert, select, text
+from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, insert, select
 
 from endoloop.kit.db import Base, Row, Transaction
 from endoloop.kit.progress import Progress, ignore_progress
@@ -43,7 +43,7 @@ class Prepared(Generic[Result]):
 def unlocked(db: Transaction) -> Iterator[None]:
     """For a request that has changed nothing yet: the block only reads, and holds up nobody."""
     db.commit()
-    snapshot = {"isolation_level": "REPEATABLE READ"} if _is_postgresql(db) else {}
+    snapshot = {"isolation_level": "REPEATABLE READ"} if db.is_postgresql else {}
     db.connection(execution_options={"read_only": True, **snapshot})
     yield
     db.commit()
@@ -57,7 +57,7 @@ def writing(db: Transaction) -> Iterator[None]:
         yield
         return
     db.commit()
-    latest = {"isolation_level": "READ COMMITTED"} if _is_postgresql(db) else {}
+    latest = {"isolation_level": "READ COMMITTED"} if db.is_postgresql else {}
     db.connection(execution_options={"read_only": False, **latest})
     yield
     db.commit()
@@ -79,22 +79,3 @@ def insert_all(db: Transaction, table: type[Base], rows: Sequence[Mapping[str, o
 def lock_all(db: Transaction, table: type[Row], which: ColumnElement[bool]) -> None:
     """In the order of their ids, so that two callers cannot wait for each other."""
     db.execute(select(table.id).where(which).order_by(table.id).with_for_update(key_share=True))
-
-
-def reserve_ids(db: Transaction, table: type[Row], count: int) -> list[int]:
-    """For rows whose files are written first. Once this is committed, no other row gets them."""
-    name = table.__tablename__
-    if _is_postgresql(db):
-        following = func.nextval(func.pg_get_serial_sequence(name, "id"))
-        return list(db.scalars(select(following).select_from(func.generate_series(1, count))))
-    own = {"name": name}
-    last = db.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), own) or 0
-    db.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), own)
-    db.execute(
-        text("INSERT INTO sqlite_sequence VALUES (:name, :seq)"), own | {"seq": last + count}
-    )
-    return list(range(last + 1, last + count + 1))
-
-
-def _is_postgresql(db: Transaction) -> bool:
-    return db.get_bind().dialect.name == "postgresql"

@@ -90,17 +90,17 @@ class Transaction(Session):
         self.flush()
         return row
 
-    def reserve_id(self, table: type[Row]) -> int:
-        """For a row whose files are sent before it is inserted. It is safe once this commits."""
+    def reserve_ids(self, table: type[Row], count: int) -> list[int]:
+        """For rows whose files are written first. Once this commits, no other row gets them."""
         name = table.__tablename__
-        if self._is_postgresql:
-            sequence = sa.func.pg_get_serial_sequence(name, "id")
-            return int(self.execute(sa.select(sa.func.nextval(sequence))).scalar_one())
+        if self.is_postgresql:
+            following = sa.select(sa.func.nextval(sa.func.pg_get_serial_sequence(name, "id")))
+            return list(self.scalars(following.select_from(sa.func.generate_series(1, count))))
         own = SQLITE_SEQUENCES.update().filter_by(name=name)
-        raised = own.values(seq=SQLITE_SEQUENCES.c.seq + 1).returning(SQLITE_SEQUENCES.c.seq)
-        if (reserved := self.scalar(raised)) is None:
-            self.execute(SQLITE_SEQUENCES.insert().values(name=name, seq=(reserved := 1)))
-        return int(reserved)
+        raised = own.values(seq=SQLITE_SEQUENCES.c.seq + count).returning(SQLITE_SEQUENCES.c.seq)
+        if (last := self.scalar(raised)) is None:
+            self.execute(SQLITE_SEQUENCES.insert().values(name=name, seq=(last := count)))
+        return list(range(last - count + 1, last + 1))
 
     def lock(self, row: Row) -> None:
         """Wait for other transactions that locked this row, and see what they changed."""
@@ -112,19 +112,19 @@ class Transaction(Session):
 
     def clock(self) -> datetime:
         """For times that machines compare with each other's. SQLite serves only one machine."""
-        if not self._is_postgresql:
+        if not self.is_postgresql:
             return now()
         moment: datetime = self.execute(sa.select(sa.func.clock_timestamp())).scalar_one()
         return moment.astimezone(UTC)
 
     def abort_if_silent(self, seconds: float) -> None:
         """Have the server end this transaction, and free its locks, if this process freezes."""
-        if self._is_postgresql:
+        if self.is_postgresql:
             limit = ("idle_in_transaction_session_timeout", f"{seconds * 1000:.0f}ms")
             self.execute(sa.select(sa.func.set_config(*limit, True)))
 
     @property
-    def _is_postgresql(self) -> bool:
+    def is_postgresql(self) -> bool:
         return self.get_bind().dialect.name == "postgresql"
 
 

@@ -20,7 +20,6 @@ from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
-from endoloop.kit.bulk import reserve_ids
 from endoloop.kit.db import Transaction
 from endoloop.media.ingest import THUMBNAILS
 from endoloop.methods import UNKNOWN
@@ -148,7 +147,7 @@ def train(run: TrainingRun) -> Trained:
 
     def save_output(model: ModelRow) -> Publish:
         with run.job.writing() as db:
-            ids = iter(reserve_ids(db, ReadingRow, len(studies)))
+            ids = iter(db.reserve_ids(ReadingRow, len(studies)))
         rows = {}
         with run.job.reading() as db:
             run.unpublished.append(keys.lesion_places(model.id))

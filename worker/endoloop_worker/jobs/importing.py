@@ -33,7 +33,7 @@ def run(job: RunningJob, row: RoundRow) -> None:
             bundle.unpack(folder)
         encoder = load_tried(folder, bundle.manifest, _NAME)
         with job.writing() as db:
-            encoder_id = db.reserve_id(EncoderRow)
+            [encoder_id] = db.reserve_ids(EncoderRow, 1)
         files = packed_files(row.project_id, encoder_id, folder / ENCODER)
         with job.storage.sending_ahead(files), job.publishing() as db:
             row = db.get_one(RoundRow, row.id)

@@ -15,7 +15,6 @@ from endoloop.core.training.rounds.service import quick_encoder, validation_for,
 from endoloop.core.training.rounds.tables import RoundRow
 from endoloop.core.videos.service import list_decoded
 from endoloop.kit import keys
-from endoloop.kit.bulk import reserve_ids
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import NoSpaceError
 from endoloop.methods.held_out import HeldOut
@@ -109,7 +108,7 @@ def _publish(
     """Files first, under an id that no other model can get, and then one short commit."""
     job = training.job
     with job.writing() as db:
-        [model_id] = reserve_ids(db, ModelRow, 1)
+        [model_id] = db.reserve_ids(ModelRow, 1)
 
     def new_model(db: Transaction) -> ModelRow:
         model = _model(db, training.round(db), encoding, trained, training.held_out, labels_as_of)

@@ -35,7 +35,7 @@ class Arrival:
 @contextmanager
 def arriving(db: Transaction, parts: Sequence[Part]) -> Iterator[Arrival]:
     """Commits, and sends the files ahead under an id that the video will get."""
-    video_id = db.reserve_id(VideoRow)
+    [video_id] = db.reserve_ids(VideoRow, 1)
     db.commit()
     files = {keys.source(video_id, place): part.path for place, part in enumerate(parts)}
     try:
