@@ -1,5 +1,7 @@
 """`test_one_truth.py` holds summaries to one operation's labels. These are the other causes."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event, Semaphore
 from uuid import uuid4
 
 import pytest
@@ -7,9 +9,10 @@ from sqlalchemy import delete, func, insert, select, update
 
 from endoloop.core.projects.tables import TrackRow
 from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import in_turn
 from endoloop.surgical.labels import priors
 from endoloop.surgical.labels.tables import FinishedOperationRow, LabelRow
-from endoloop.surgical.summaries import service
+from endoloop.surgical.summaries import remembered, service
 from endoloop.surgical.summaries.tables import DisputeRow, SummaryRow
 from tests.support.copies import copy_videos
 
@@ -25,8 +28,10 @@ def answer_openings(surgeon, project, phase_at):
 
 @pytest.mark.both_databases
 def test_a_summary_follows_all_that_it_rests_on(
-    admin, surgeon, surgical, add_ready, configure, installation, run_jobs
+    admin, surgeon, surgical, add_ready, configure, installation, run_jobs, monkeypatch
 ):
+    monkeypatch.setattr(remembered, "_IDS_IN_A_BLOCK", 1)
+    monkeypatch.setattr(service, "_AT_ONCE", 1)
     home, video = f"/projects/{surgical['id']}", add_ready(surgical, "answered", split="train")
     answer_openings(surgeon, surgical, lambda frame: surgical["phases"][frame // 30])
     taught = add_ready(surgical, "teacher", split="train")
@@ -37,7 +42,7 @@ def test_a_summary_follows_all_that_it_rests_on(
         insights, agreement = admin.get(f"{home}/insights"), admin.get(f"{home}/agreement")
         share = admin.get(f"/videos/{video['id']}/timeline")["labelled_share"]
         assert listed["labelled_share"] == insights["operations"][0]["labelled_share"] == share
-        return listed, insights["operations"][0], agreement, admin.get(f"{home}/round-readiness")
+        return listed, insights, agreement, admin.get(f"{home}/round-readiness")
 
     def write(statement, *rows):
         with installation.transaction() as db:
@@ -62,14 +67,49 @@ def test_a_summary_follows_all_that_it_rests_on(
         lambda: write(insert(LabelRow), imported),
         mask,
         lambda: write(update(LabelRow).filter_by(batch=imported["batch"]).values(end_frame=70)),
+        lambda: write(delete(VideoRow).filter_by(id=taught["id"])),
     ):
         change()
         seen.append(figures())
         assert seen[-1] != seen[-2], len(seen)
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(service, "_RULES", None)  # So that all is made anew.
-            assert figures() == seen[-1]
-        figures()
+        monkeypatch.setattr(service, "_RULES", -len(seen))  # So that all is made anew.
+        assert figures() == seen[-1]
+
+
+def test_readers_share_a_long_remaking_and_hold_up_no_answer(
+    admin, surgeon, surgical, add_ready, installation, monkeypatch
+):
+    home, video = f"/projects/{surgical['id']}", add_ready(surgical, "first", split="train")
+    ids = [video["id"], *copy_videos(installation, [video["id"]], 2)]
+    made, summarise, arrived, answered = [], service.summarise, Semaphore(0), Event()
+
+    def slowly(db, track, videos, teachers):
+        made.extend(each.id for each in videos)
+        assert answered.wait(60)
+        return summarise(db, track, videos, teachers)
+
+    def arriving(db, lock):
+        arrived.release()
+        return in_turn(db, lock)
+
+    patches = {"_AT_ONCE": 1, "_places": Semaphore(2), "summarise": slowly, "in_turn": arriving}
+    for name, value in patches.items():
+        monkeypatch.setattr(service, name, value)
+    with ThreadPoolExecutor() as pool:
+        try:
+            reads = [pool.submit(admin.get, f"{home}/disputes") for _ in range(2)]
+            assert all(arrived.acquire(timeout=60) for _ in reads)
+            assert admin.http.get(f"{home}/disputes").status_code == 503
+            clip = surgeon.lease(surgical)[0]
+            surgeon.answer(clip, None)
+        finally:
+            answered.set()
+        for read in reads:
+            read.result()
+    # That of the answer may be made once more.
+    assert set(made) == set(ids)
+    assert len(made) <= len(ids) + 1
+    assert [each["clip"]["id"] for each in admin.get(f"{home}/disputes")] == [clip["id"]]
 
 
 def test_lists_come_a_page_at_a_time(admin, surgeon, surgical, add_ready, installation):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, SQLColumnExpression, bindparam, insert, select
@@ -62,6 +63,22 @@ def writing(db: Transaction) -> Iterator[None]:
     yield
     db.commit()
     db.connection(execution_options=reading)
+
+
+@contextmanager
+def in_turn(db: Transaction, lock: Lock) -> Iterator[None]:
+    """One that only reads waits for the lock, and then sees what its last holder stored.
+
+    One that writes does not wait, since the holder may be waiting for it.
+    """
+    reading = dict(db.connection().get_execution_options())
+    if not reading.get("read_only"):
+        yield
+        return
+    db.commit()
+    with lock:
+        db.connection(execution_options=reading)
+        yield
 
 
 def among(column: SQLColumnExpression[Any], ids: Collection[int]) -> ColumnElement[bool]:

@@ -31,7 +31,8 @@ IS_SHOWN: Mapping[Shown, Callable[[OperationCourse], object]] = {
 
 
 def load_courses(db: Transaction, track: TrackRow, videos: Condition) -> list[OperationCourse]:
-    finished = set(db.scalars(select(FinishedOperationRow.video_id).filter_by(track_id=track.id)))
+    theirs = select(VideoRow.id).join(FinishedOperationRow).where(videos)
+    finished = set(db.scalars(theirs.where(FinishedOperationRow.track_id == track.id)))
     columns = SummaryRow.labelled_share, SummaryRow.covered_share, SummaryRow.runs
     stored = select_summaries(
         track, videos, SummaryRow.video_id, VideoRow.name, VideoRow.duration_s, *columns

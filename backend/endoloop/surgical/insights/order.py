@@ -12,10 +12,12 @@ from endoloop.surgical.insights.schemas import Departure, TimedRun
 
 def usual_order(operations: Sequence[Sequence[TimedRun]]) -> list[int]:
     """The phases that most have, by Copeland's rule: first the one that usually precedes most."""
-    orders = [list(dict.fromkeys(run.phase_id for run in runs)) for runs in operations]
-    counts = Counter(phase for order in orders for phase in order)
-    common = [phase for phase, count in counts.items() if 2 * count > len(orders)]
-    precedes = Counter(pair for order in orders for pair in combinations(order, 2))
+    orders = Counter(tuple(dict.fromkeys([run.phase_id for run in runs])) for runs in operations)
+    counts, precedes = Counter[int](), Counter[tuple[int, int]]()
+    for order, times in orders.items():
+        counts.update(dict.fromkeys(order, times))
+        precedes.update(dict.fromkeys(combinations(order, 2), times))
+    common = [phase for phase, count in counts.items() if 2 * count > len(operations)]
 
     def standing(phase: int) -> tuple[int, int]:
         leads = [precedes[phase, other] - precedes[other, phase] for other in common]

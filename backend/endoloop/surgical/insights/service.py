@@ -1,13 +1,13 @@
 """From the summaries of the project's own labels."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from sqlalchemy import func, select
 
 from endoloop.core.projects.tables import TrackRow
+from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
@@ -23,8 +23,9 @@ from endoloop.surgical.insights.schemas import (
     PhaseDuration,
 )
 from endoloop.surgical.insights.use import total_use
-from endoloop.surgical.insights.work import count_work
-from endoloop.surgical.summaries.service import Remembered, decoded, select_summaries
+from endoloop.surgical.insights.work import OnTier, count_work, load_work
+from endoloop.surgical.summaries.remembered import Remembered
+from endoloop.surgical.summaries.service import select_summaries
 from endoloop.surgical.summaries.tables import SummaryRow, Used
 
 
@@ -40,47 +41,68 @@ class Gathered:
         return self.insights.model_copy(update={"operations": page.slice(self._lists[asked])})
 
 
-_gathered = Remembered[Gathered](4, spread=True)
+class _Operation:
+    """Its part in the insights."""
+
+    def __init__(
+        self, course: OperationCourse, steps: Collection[int], used: list[Used], work: list[OnTier]
+    ) -> None:
+        self.course, self.used, self.work = course, used, work
+        self.sequence = [run for run in course.runs if run.phase_id in steps]
+        self.occurrences = occurrences(course) if course.is_whole else {}
+        self._compared: tuple[list[int] | None, OperationCourse] = None, course
+
+    def against(self, usual: list[int]) -> OperationCourse:
+        """With its departures. The usual order seldom changes."""
+        compared = self._compared
+        if self.course.is_whole and compared[0] != usual:
+            found = {"departures": order.departures(self.sequence, usual)}
+            self._compared = compared = usual, self.course.model_copy(update=found)
+        return compared[1]
 
 
 def gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Gathered:
     """`without` are the ids of operations to leave out."""
     if track.kind != "exclusive":
         raise InputError(f"“{track.name}” is not a track with one label at a time.")
-    tracks = [track, *(other for other in track.project.tracks if other is not track)]
-    return _gathered.get(
-        db, tracks, frozenset(without), lambda: Gathered(_gather(db, track, without))
-    )
+    return _gathered.get(db, track, without)
 
 
-def _gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Insights:
-    videos = ~among(VideoRow.id, without)
-    courses = load_courses(db, track, videos)
-    whole = [course for course in courses if course.is_whole]
-
+def _load(db: Transaction, track: TrackRow, videos: Condition) -> dict[int, _Operation]:
     # Leaving the body to clean the lens is no change in the order of the work.
     steps = {phase.id for phase in track.phases if phase.kind == "phase"}
-    sequences = [[run for run in course.runs if run.phase_id in steps] for course in whole]
-    usual = order.usual_order(sequences)
-    for course, sequence in zip(whole, sequences, strict=True):
-        course.departures = order.departures(sequence, usual)
-
     stored = select_summaries(track, videos, SummaryRow.video_id, SummaryRow.used)
     used = {video_id: [*map(Used._make, own)] for video_id, own in db.execute(stored)}
-    durations, work = _durations(track, whole), count_work(db, track, videos)
+    work = load_work(db, track, videos)
+    return {
+        course.video_id: _Operation(course, steps, used[course.video_id], work[course.video_id])
+        for course in load_courses(db, track, videos)
+    }
+
+
+def _gather(
+    db: Transaction, track: TrackRow, operations: Mapping[int, _Operation], hidden: frozenset[int]
+) -> Gathered:
+    whole = [each for each in operations.values() if each.course.is_whole]
+    usual = order.usual_order([each.sequence for each in whole])
+    courses = [each.against(usual) for each in operations.values()]
+    used = {video_id: each.used for video_id, each in operations.items() if each.used}
+    worked = (tier for each in operations.values() for tier in each.work)
+    durations = _durations(track, [each.occurrences for each in whole])
+    work = count_work(db, track, ~among(VideoRow.id, hidden), worked)
     named = {each.last_video_id for each in work}
     named |= {end.video_id for each in durations for end in (each.shortest, each.longest)}
-    return Insights(
+    insights = Insights(
         operations=courses,
         counts=OperationCounts(
             whole=len(whole),
             **{
-                shown: sum(bool(IS_SHOWN[shown](course)) for course in courses)
+                shown: len([*filter(IS_SHOWN[shown], courses)])
                 for shown in IS_SHOWN.keys() - {"labelled"}
             },
         ),
         video_names={each.video_id: each.name for each in courses if each.video_id in named},
-        withheld=db.scalars(select(func.count()).where(decoded(track, ~videos))).one(),
+        withheld=len(hidden),
         durations=durations,
         usual_order=usual,
         use=[
@@ -90,6 +112,10 @@ def _gather(db: Transaction, track: TrackRow, without: Collection[int]) -> Insig
         ],
         work=work,
     )
+    return Gathered(insights)
+
+
+_gathered = Remembered(_load, _gather, spread=True, reads_all_tracks=True)
 
 
 def occurrences(course: OperationCourse) -> dict[int, Occurrence]:
@@ -104,8 +130,10 @@ def occurrences(course: OperationCourse) -> dict[int, Occurrence]:
     }
 
 
-def _durations(track: TrackRow, courses: Sequence[OperationCourse]) -> list[PhaseDuration]:
-    by_operation, durations = [*map(occurrences, courses)], []
+def _durations(
+    track: TrackRow, by_operation: Sequence[Mapping[int, Occurrence]]
+) -> list[PhaseDuration]:
+    durations = []
     for phase in track.phases:
         found = [each[phase.id] for each in by_operation if phase.id in each]
         if found := sorted(found, key=lambda each: each.seconds):

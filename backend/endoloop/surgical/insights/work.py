@@ -1,6 +1,7 @@
 """Who has labelled how much, on all tracks and as a rater."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 
 from sqlalchemy import func, select
@@ -15,14 +16,28 @@ from endoloop.surgical.labels.tables import RatingRow
 from endoloop.surgical.summaries.service import decoded
 from endoloop.surgical.summaries.tables import SummaryRow, Worked
 
+OnTier = tuple[Worked, int, int]
+"""With the ids of its video and its track."""
 
-def count_work(db: Transaction, track: TrackRow, videos: Condition) -> list[Work]:
-    """On every track of this one's project. The busiest first."""
+
+def load_work(
+    db: Transaction, track: TrackRow, videos: Condition
+) -> defaultdict[int, list[OnTier]]:
+    """By video id, on every track of this one's project."""
     stored = select(SummaryRow.video_id, SummaryRow.track_id, SummaryRow.worked).join(VideoRow)
-    tiers = defaultdict(list)
+    found: defaultdict[int, list[OnTier]] = defaultdict(list)
     for video_id, track_id, worked in db.execute(stored.where(decoded(track, videos))):
-        for each in map(Worked._make, worked):
-            tiers[each.author_id].append((each, video_id, track_id))
+        found[video_id] += ((Worked._make(each), video_id, track_id) for each in worked)
+    return found
+
+
+def count_work(
+    db: Transaction, track: TrackRow, videos: Condition, worked: Iterable[OnTier]
+) -> list[Work]:
+    """The busiest first."""
+    tiers = defaultdict(list)
+    for tier in worked:
+        tiers[tier[0].author_id].append(tier)
     by_rater = (
         select(RatingRow.rater_id, func.count(), func.count(RatingRow.submitted_at))
         .join(VideoRow)

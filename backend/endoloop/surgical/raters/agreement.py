@@ -10,8 +10,8 @@ from sqlalchemy.orm import contains_eager, joinedload
 
 from endoloop.core.accounts.service import distinct_names, people_by_id
 from endoloop.core.projects.tables import TrackRow
+from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.tables import VideoRow
-from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.methods.metrics.agreement import Operation, measure
 from endoloop.methods.runs import Run
@@ -23,7 +23,8 @@ from endoloop.surgical.raters.schemas import (
     RaterPair,
     TimelineAgreement,
 )
-from endoloop.surgical.summaries.service import Remembered, decoded, select_summaries
+from endoloop.surgical.summaries.remembered import Remembered
+from endoloop.surgical.summaries.service import decoded, select_summaries
 from endoloop.surgical.summaries.tables import Rated, SummaryRow, TimedLanes
 
 RATINGS = (
@@ -37,7 +38,6 @@ COUNTS = RatingRow.submitted_at.is_not(None) & ~RatingRow.is_qualification
 
 
 _HAS_RATERS = VideoRow.id.in_(select(RatingRow.video_id).correlate(None))
-_qualifications = Remembered[list[Qualification]](32)
 
 
 class _RatedOperation(NamedTuple):
@@ -68,29 +68,33 @@ def measure_timelines(db: Transaction, track: TrackRow) -> TimelineAgreement | N
 def measure_summarised(
     db: Transaction, track: TrackRow, without: Collection[int]
 ) -> TimelineAgreement | None:
-    """The same from summaries that are up to date, less these operations'."""
-    return _between_raters(db, track, _summarised(db, track, without))
+    """The same from summaries, less these operations'."""
+    return _timelines.get(db, track, without)
 
 
 def list_qualifications(
     db: Transaction, track: TrackRow, without: Collection[int]
 ) -> list[Qualification]:
-    return _qualifications.get(
-        db, [track], frozenset(without), lambda: _qualify(db, track, without)
-    )
+    return _qualifications.get(db, track, without)
 
 
-def _summarised(
-    db: Transaction, track: TrackRow, without: Collection[int]
-) -> list[_RatedOperation]:
-    videos = _HAS_RATERS & ~among(VideoRow.id, without)
-    stored = select_summaries(
-        track, videos, VideoRow.frames, SummaryRow.rated, SummaryRow.reference
-    )
-    return [
-        _RatedOperation(frames, [*map(Rated._make, rated or ())], reference)
-        for frames, rated, reference in db.execute(stored.order_by(VideoRow.id))
-    ]
+def _summarised(db: Transaction, track: TrackRow, videos: Condition) -> dict[int, _RatedOperation]:
+    columns = VideoRow.id, VideoRow.frames, SummaryRow.rated, SummaryRow.reference
+    stored = select_summaries(track, videos, *columns)
+    return {
+        video_id: _RatedOperation(frames, [*map(Rated._make, rated or ())], reference)
+        for video_id, frames, rated, reference in db.execute(stored)
+    }
+
+
+_timelines = Remembered[_RatedOperation, TimelineAgreement | None](
+    _summarised,
+    lambda db, track, rated, _: _between_raters(db, track, [*rated.values()]),
+    _HAS_RATERS,
+)
+_qualifications = Remembered[_RatedOperation, list[Qualification]](
+    _summarised, lambda db, track, rated, _: _qualify(db, track, rated.values()), _HAS_RATERS
+)
 
 
 def _between_raters(
@@ -115,10 +119,12 @@ def _between_raters(
     )
 
 
-def _qualify(db: Transaction, track: TrackRow, without: Collection[int]) -> list[Qualification]:
+def _qualify(
+    db: Transaction, track: TrackRow, rated: Iterable[_RatedOperation]
+) -> list[Qualification]:
     """A track that a candidate left empty counts as unlabelled, wherever the reference has it."""
     compared = defaultdict(list)
-    for frames, ratings, reference in _summarised(db, track, without):
+    for frames, ratings, reference in rated:
         for each in ratings:
             if each.is_qualification and each.is_handed_in and reference:
                 own = each.lanes or [[] for _ in reference]

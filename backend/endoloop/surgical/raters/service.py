@@ -1,23 +1,24 @@
 """Agreement on clips is between surgeons' own answers, overruled or not."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from endoloop.core.accounts.service import people_by_id
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import ProjectRow, TrackRow
+from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.tables import VideoRow
-from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ForbiddenError
 from endoloop.methods.metrics.kappa import cohens_kappa
 from endoloop.surgical.phases.service import phase_places
 from endoloop.surgical.raters import agreement
 from endoloop.surgical.raters.schemas import Agreement, Concordance, Labeller
-from endoloop.surgical.summaries.service import Remembered, select_summaries
+from endoloop.surgical.summaries.remembered import Remembered
+from endoloop.surgical.summaries.service import select_summaries
 from endoloop.surgical.summaries.tables import Paired, SummaryRow, Worked
 
-_measured = Remembered[Agreement](32)
+_Clips = tuple[Sequence[Paired], Sequence[Worked]]
 
 
 def is_adjudicator(project: ProjectRow, user: UserRow) -> bool:
@@ -31,20 +32,33 @@ def require_adjudicator(project: ProjectRow, user: UserRow) -> None:
 
 def measure(db: Transaction, track: TrackRow, without: Collection[int]) -> Agreement:
     """`without` are the ids of operations to leave out."""
-    return _measured.get(db, [track], frozenset(without), lambda: _measure(db, track, without))
+    timelines = agreement.measure_summarised(db, track, without)
+    return _on_clips.get(db, track, without).model_copy(update={"timelines": timelines})
 
 
-def _measure(db: Transaction, track: TrackRow, without: Collection[int]) -> Agreement:
+def _summarised(db: Transaction, track: TrackRow, videos: Condition) -> dict[int, _Clips]:
+    if track.kind != "exclusive":
+        return {}
+    stored = select_summaries(track, videos, VideoRow.id, SummaryRow.paired, SummaryRow.worked)
+    return {
+        video_id: ([*map(Paired._make, paired)], [*map(Worked._make, worked)])
+        for video_id, paired, worked in db.execute(stored)
+    }
+
+
+_on_clips = Remembered[_Clips, Agreement](
+    _summarised, lambda db, track, clips, _: _measure(db, track, clips.values())
+)
+
+
+def _measure(db: Transaction, track: TrackRow, clips: Iterable[_Clips]) -> Agreement:
     pairs: list[Paired] = []
     by_author: dict[int, list[Worked]] = defaultdict(list)
-    if track.kind == "exclusive":
-        columns = SummaryRow.paired, SummaryRow.worked
-        stored = select_summaries(track, ~among(VideoRow.id, without), *columns)
-        for paired, worked in db.execute(stored):
-            pairs += map(Paired._make, paired)
-            for each in map(Worked._make, worked):
-                if each.first_label_id:
-                    by_author[each.author_id].append(each)
+    for paired, worked in clips:
+        pairs += paired
+        for each in worked:
+            if each.first_label_id:
+                by_author[each.author_id].append(each)
     people, left_out = people_by_id(db), {user.id for user in track.project.excluded_labellers}
     labellers = [
         Labeller.of(
@@ -56,8 +70,7 @@ def _measure(db: Transaction, track: TrackRow, without: Collection[int]) -> Agre
         )
         for author_id, own in sorted(by_author.items(), key=lambda each: _first_of(each[1]))
     ]
-    timelines = agreement.measure_summarised(db, track, without)
-    return Agreement.of(_concordance(track, pairs), labellers=labellers, timelines=timelines)
+    return Agreement.of(_concordance(track, pairs), labellers=labellers, timelines=None)
 
 
 def _first_of(work: Sequence[Worked]) -> int:

@@ -5,12 +5,13 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import func, update
+from sqlalchemy import update
 
 from endoloop.core.projects.service import get_track
 from endoloop.core.projects.tables import ProjectRow, TrackRow
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.service import list_decoded, list_with_pictures
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
@@ -25,12 +26,25 @@ from endoloop.surgical.labels.service import TrackLabels
 from endoloop.surgical.labels.tiers import Tier
 from endoloop.surgical.queue.tables import ClipRow
 from endoloop.surgical.summaries import service as summaries
+from endoloop.surgical.summaries.remembered import Remembered
 from endoloop.surgical.summaries.tables import SummaryRow
 
 # Training on a picture against encoding it. See docs/performance.md.
 _TRAINING_COST = 6
 _IS_TRAINED_ON = (VideoRow.split == "train") & ~VideoRow.is_being_masked
-_learnable = summaries.Remembered[int](32, spread=True)
+
+
+def _learnable_samples(db: Transaction, track: TrackRow, videos: Condition) -> dict[int, int]:
+    stored = summaries.select_summaries(track, videos, VideoRow.id, SummaryRow.learnable_samples)
+    return dict(db.execute(stored).all())
+
+
+_learnable = Remembered[int, int](
+    _learnable_samples,
+    lambda _db, _track, samples, _hidden: sum(samples.values()),
+    _IS_TRAINED_ON,
+    spread=True,
+)
 
 
 def training_phases(
@@ -76,11 +90,7 @@ def finetuning_cost(
     db: Transaction, project: ProjectRow, track: TrackRow | None, epochs: int
 ) -> float:
     assert track, "A surgical project has one."
-    total = summaries.select_summaries(
-        track, _IS_TRAINED_ON, func.sum(SummaryRow.learnable_samples)
-    )
-    clips = _learnable.get(db, [track], frozenset(), lambda: db.scalar(total) or 0)
-    steps = surgical_steps(clips, epochs)
+    steps = surgical_steps(_learnable.get(db, track), epochs)
     return _TRAINING_COST * steps * CLIPS_PER_STEP * track.project.clip_length
 
 

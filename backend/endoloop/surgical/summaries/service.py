@@ -3,22 +3,20 @@
 So a change costs its writer nothing, and rows of earlier releases need no conversion.
 """
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from threading import Lock
-from typing import Any, Generic, TypeVar
+from threading import Lock, Semaphore
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, delete, func, select
+from sqlalchemy import ColumnElement, Select, and_, delete, select
 
-from endoloop.core.accounts.service import distinct_names
 from endoloop.core.projects.tables import TrackRow
 from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.tables import VideoRow
-from endoloop.kit.bulk import among, insert_all, writing
-from endoloop.kit.db import Transaction
+from endoloop.kit.bulk import among, in_turn, insert_all, writing
+from endoloop.kit.db import READING_TURNS, Transaction
+from endoloop.kit.errors import DatabaseUnavailableError
 from endoloop.surgical.labels.priors import Teachers
-from endoloop.surgical.labels.tables import FinishedOperationRow
 from endoloop.surgical.summaries.making import Columns, summarise
 from endoloop.surgical.summaries.tables import DisputeRow, SummaryRow
 
@@ -26,7 +24,8 @@ from endoloop.surgical.summaries.tables import DisputeRow, SummaryRow
 _RULES = 1
 _AT_ONCE = 200
 
-Figures = TypeVar("Figures")
+# When many are out of date, their readers share the work, and leave most turns to the surgeons.
+_making, _places = Lock(), Semaphore(READING_TURNS // 2)
 
 
 def decoded(track: TrackRow, *conditions: Condition) -> Condition:
@@ -57,17 +56,33 @@ def refreshing(
     db: Transaction, track: TrackRow, videos: Condition, *, spread: bool = False
 ) -> Iterator[None]:
     """As `refresh`, some at a time, for a caller that may soon have seen enough."""
-    stale = _stale(db, track, videos, spread=spread)
-    for start in range(0, len(stale), _AT_ONCE):
-        some = select(VideoRow).where(among(VideoRow.id, stale[start : start + _AT_ONCE]))
-        # Before their labels, so that a change in between leaves the stamp too old, not too new.
-        rows = db.scalars(some.execution_options(populate_existing=True)).all()
-        teachers = Teachers(db, track)
-        stamp = {"settings": _settings_of(track)}
-        summaries, disputes = summarise(db, track, rows, teachers)
-        with writing(db):
-            _store(db, track, [each | stamp for each in summaries], disputes)
-        yield
+    stale = find_stale(db, track, videos, spread=spread)
+    if len(stale) <= _AT_ONCE:
+        if stale:
+            _make(db, track, stale)
+            yield
+        return
+    if not _places.acquire(blocking=False):
+        raise DatabaseUnavailableError("The figures are being worked out. Try again in a minute.")
+    try:
+        for start in range(0, len(stale), _AT_ONCE):
+            some = among(VideoRow.id, stale[start : start + _AT_ONCE])
+            with in_turn(db, _making):
+                if left := find_stale(db, track, some, spread=spread):
+                    _make(db, track, left)
+            yield
+    finally:
+        _places.release()
+
+
+def _make(db: Transaction, track: TrackRow, video_ids: Sequence[int]) -> None:
+    # Before their labels, so that a change in between leaves the stamp too old, not too new.
+    asked = select(VideoRow).where(among(VideoRow.id, video_ids))
+    videos = db.scalars(asked.execution_options(populate_existing=True)).all()
+    stamp = {"settings": settings_of(track)}
+    summaries, disputes = summarise(db, track, videos, Teachers(db, track))
+    with writing(db):
+        _store(db, track, [each | stamp for each in summaries], disputes)
 
 
 def is_current(track: TrackRow) -> ColumnElement[bool]:
@@ -75,11 +90,13 @@ def is_current(track: TrackRow) -> ColumnElement[bool]:
     return and_(
         SummaryRow.label_revision == VideoRow.label_revision,
         SummaryRow.mask_revision == VideoRow.mask_revision,
-        SummaryRow.settings == _settings_of(track),
+        SummaryRow.settings == settings_of(track),
     )
 
 
-def _stale(db: Transaction, track: TrackRow, videos: Condition, *, spread: bool) -> Sequence[int]:
+def find_stale(
+    db: Transaction, track: TrackRow, videos: Condition, *, spread: bool
+) -> Sequence[int]:
     current = summary_of(track) & is_current(track)
     if spread:
         current &= SummaryRow.priors.is_(None) | (SummaryRow.priors == Teachers(db, track).digest)
@@ -87,7 +104,7 @@ def _stale(db: Transaction, track: TrackRow, videos: Condition, *, spread: bool)
     return sorted(db.scalars(lacking))
 
 
-def _settings_of(track: TrackRow) -> str:
+def settings_of(track: TrackRow) -> str:
     """Of the whole project, since a summary says how other tracks' instruments were used."""
     project = track.project
     phases = sorted(
@@ -115,50 +132,3 @@ def _store(
     for table, rows in ((SummaryRow, summaries), (DisputeRow, disputes)):
         db.execute(delete(table).where(table.track_id == track.id, among(table.video_id, due)))
         insert_all(db, table, [each for each in rows if each["video_id"] in due])
-
-
-class Remembered(Generic[Figures]):
-    """Figures of a whole project, kept in this process until anything in it changes."""
-
-    def __init__(self, size: int, *, spread: bool = False) -> None:
-        self._size, self._spread, self._lock = size, spread, Lock()
-        self._kept: OrderedDict[Hashable, tuple[Hashable, Figures]] = OrderedDict()
-
-    def get(
-        self,
-        db: Transaction,
-        tracks: Sequence[TrackRow],
-        without: frozenset[int],
-        compute: Callable[[], Figures],
-    ) -> Figures:
-        """`compute` reads these tracks' summaries, but not those of the videos in `without`."""
-        asked = db.settings.database, tracks[0].id, without
-        stamp, kept = self._stamp(db, tracks[0]), self._kept.get(asked)
-        if kept and kept[0] == stamp:
-            return kept[1]
-        videos = ~among(VideoRow.id, without)
-        spreads = [(track, self._spread and track is tracks[0]) for track in tracks]
-        for track, spread in spreads:
-            refresh(db, track, videos, spread=spread)
-        stamp, figures = self._stamp(db, tracks[0]), compute()
-        if not any(_stale(db, track, videos, spread=spread) for track, spread in spreads):
-            with self._lock:
-                self._kept[asked] = stamp, figures
-                self._kept.move_to_end(asked)
-                if len(self._kept) > self._size:
-                    self._kept.popitem(last=False)
-        return figures
-
-    def _stamp(self, db: Transaction, track: TrackRow) -> Hashable:
-        """Revisions only rise, so their sum tells of any change to the same videos."""
-        revision = VideoRow.label_revision + VideoRow.mask_revision + VideoRow.revision
-        being_masked = func.count().filter(VideoRow.is_being_masked)
-        videos = select(func.count(), being_masked, func.sum(VideoRow.id), func.sum(revision))
-        tracks = tuple((each.id, each.retired) for each in track.project.tracks)
-        stamp: list[Hashable] = [*db.execute(videos.where(decoded(track))).one(), tracks]
-        stamp += _settings_of(track), tuple(sorted(distinct_names(db).items()))
-        if self._spread:
-            finished = select(func.count(), func.sum(FinishedOperationRow.video_id))
-            stamp += db.execute(finished.where(FinishedOperationRow.track_id == track.id)).one()
-            stamp.append(Teachers(db, track).digest)
-        return tuple(stamp)
