@@ -55,6 +55,24 @@ def fill_surgical(admin, footage, work):
         parts = ["timeline", "mask", "playable.mp4"]
         yield from (f"/videos/{video['id']}/{part}" for part in parts)
     yield from finish(admin, project, work)
+    yield from fill_held(admin, project, source, work)
+
+
+def fill_held(admin, project, source, work):
+    """Under pseudonyms: one video that has been released, and one that waits."""
+    path = f"/projects/{project['id']}"
+    admin.patch(path, {"holds_new_footage": True})
+    released, held = (
+        admin.add_video(project, source, name=None, patient_code=None) for _ in range(2)
+    )
+    work()
+    revision = admin.get(f"/videos/{released['id']}/contact-sheet")["revision"]
+    admin.post(
+        f"{path}/releases", {"checked": [{"video_id": released["id"], "revision": revision}]}
+    )
+    work()
+    yield from (f"/videos/{released['id']}/mask", f"/videos/{held['id']}/contact-sheet")
+    yield f"{path}/held-videos"
 
 
 def fill_tracks(admin, project, video, surgeons, work):
@@ -151,6 +169,7 @@ def record(folder, footage):
             *fill_surgical(admin, footage, work),
             *fill_capsule(admin, footage, work),
             "/users",
+            "/notices",
         ]
         replies = {path: reply_to(admin, path) for path in paths}
     (folder / "replies.json").write_text(json.dumps(replies, indent=1))
