@@ -44,6 +44,7 @@ from endoloop.kit.browsers import BrowserGuard, page_response
 from endoloop.kit.bundled import FRONTEND
 from endoloop.kit.db import Installation
 from endoloop.kit.errors import EndoloopError, InputError, NotFoundError, StaleError, ThrottledError
+from endoloop.kit.replies import WaitingLine
 from endoloop.kit.web import Db, Schema
 from endoloop.surgical.comments import routes as comments
 from endoloop.surgical.editor import routes as editor
@@ -78,6 +79,7 @@ def create_app(installation: Installation) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.installation = installation
+    app.add_middleware(WaitingLine)
     app.add_middleware(BodyLimits, require_caller=require_caller)
     app.add_middleware(BrowserGuard)
     app.add_middleware(RequestMonitor, prefix=API)

@@ -97,7 +97,10 @@ def test_unseen_is_not_normal_and_only_lesions_are_abnormal(admin, physician, ca
     dismiss(physician, video, murky, "not_assessable")
     physician.add_finding(video, lesion[0], type_id=type_called(capsule, "Ulcer"))
     physician.add_finding(video, landmark[0], type_id=type_called(capsule, "Pylorus"))
-    assert "have 1 and 1" in admin.get(f"/projects/{capsule['id']}/round-readiness")["missing"]
+    assert (
+        "have 1 abnormal and 1 normal"
+        in admin.get(f"/projects/{capsule['id']}/round-readiness")["missing"]
+    )
 
 
 def test_a_finding_can_be_changed_and_removed_but_no_import_hides_it(

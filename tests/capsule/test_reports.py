@@ -111,12 +111,12 @@ def test_a_signature_vouches_for_what_was_displayed_or_for_all_if_so_confirmed(
     first, *_ = physician.get(f"{path}/readings/{review['reading_id']}")["segments"]
     physician.look_at(video, (0, first["end_frame"]))
     readiness = f"/projects/{capsule['id']}/round-readiness"
-    assert "have 0 and 0" in admin.get(readiness)["missing"]
+    assert "have 0 abnormal and 0 normal" in admin.get(readiness)["missing"]
     sign()
-    assert "have 0 and 1" in admin.get(readiness)["missing"]
+    assert "have 0 abnormal and 1 normal" in admin.get(readiness)["missing"]
     physician.post(f"{path}/amendment")
     sign(wholly_normal=True, amendment_reason="Read in full elsewhere")
-    assert f"have 0 and {review['segments']}" in admin.get(readiness)["missing"]
+    assert f"have 0 abnormal and {review['segments']} normal" in admin.get(readiness)["missing"]
 
 
 def transits(client, video, **landmarks):

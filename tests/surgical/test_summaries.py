@@ -1,9 +1,10 @@
 """`test_one_truth.py` holds summaries to one operation's labels. These are the other causes."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event, Semaphore
 from uuid import uuid4
 
+import anyio
 import pytest
 from sqlalchemy import delete, func, insert, select, update
 
@@ -92,6 +93,12 @@ def test_readers_share_a_long_remaking_and_hold_up_no_answer(
         arrived.release()
         return in_turn(db, lock)
 
+    async def waiting(_seconds):
+        is_in_line.set()
+        await anyio.to_thread.run_sync(wait, reads[:2])
+
+    is_in_line = Event()
+    monkeypatch.setattr("endoloop.kit.replies.sleep", waiting)
     patches = {"_AT_ONCE": 1, "_places": Semaphore(2), "summarise": slowly, "in_turn": arriving}
     for name, value in patches.items():
         monkeypatch.setattr(service, name, value)
@@ -99,7 +106,8 @@ def test_readers_share_a_long_remaking_and_hold_up_no_answer(
         try:
             reads = [pool.submit(admin.get, f"{home}/disputes") for _ in range(2)]
             assert all(arrived.acquire(timeout=60) for _ in reads)
-            assert admin.http.get(f"{home}/disputes").status_code == 503
+            reads.append(pool.submit(admin.get, f"{home}/disputes"))
+            assert is_in_line.wait(60)
             clip = surgeon.lease(surgical)[0]
             surgeon.answer(clip, None)
         finally:

@@ -7,6 +7,10 @@ class EndoloopError(Exception):
     status = 400
 
 
+class NotYetError(Exception):
+    """A GET would only sit on its turn at the database. `kit/replies.py` runs it again later."""
+
+
 class NotSignedInError(EndoloopError):
     status = 401
 

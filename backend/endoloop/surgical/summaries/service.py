@@ -15,7 +15,7 @@ from endoloop.core.videos.listing import Condition
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.bulk import among, in_turn, insert_all, writing
 from endoloop.kit.db import READING_TURNS, Transaction
-from endoloop.kit.errors import DatabaseUnavailableError
+from endoloop.kit.errors import NotYetError
 from endoloop.surgical.labels.priors import Teachers
 from endoloop.surgical.summaries.making import Columns, summarise
 from endoloop.surgical.summaries.tables import DisputeRow, SummaryRow
@@ -62,8 +62,9 @@ def refreshing(
             _make(db, track, stale)
             yield
         return
-    if not _places.acquire(blocking=False):
-        raise DatabaseUnavailableError("The figures are being worked out. Try again in a minute.")
+    has_place = _places.acquire(blocking=False)
+    if not has_place and db.connection().get_execution_options().get("read_only"):
+        raise NotYetError
     try:
         for start in range(0, len(stale), _AT_ONCE):
             some = among(VideoRow.id, stale[start : start + _AT_ONCE])
@@ -72,7 +73,8 @@ def refreshing(
                     _make(db, track, left)
             yield
     finally:
-        _places.release()
+        if has_place:
+            _places.release()
 
 
 def _make(db: Transaction, track: TrackRow, video_ids: Sequence[int]) -> None:
