@@ -13,9 +13,10 @@ from endoloop.media.pictures import Size, encode_picture
 from endoloop.methods.encoders import EncoderSpec
 from endoloop_worker.encoders import conversion, hardware, network
 from endoloop_worker.encoders.calibration import calibrate
+from endoloop_worker.encoders.conversion import openvino
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.encoders.quantisation import choose_code, quantised
-from endoloop_worker.encoders.runtimes import InTorch
+from endoloop_worker.encoders.runtimes import Compiled, InTorch
 from tests.support.tiny_encoder import write_tiny_vit
 
 PICTURES = [
@@ -149,3 +150,15 @@ def test_the_half_precision_of_a_gpu_agrees(spec, exact):
     vector, _ = run(network.resized(PICTURES, size))
     assert vector.dtype == torch.float32
     assert 0 < error(vector, exact.output(PICTURES).vector) < 0.02
+
+
+def test_the_first_inference_is_over_before_threads_can_share_a_network(monkeypatch):
+    """Two first ones at once can deadlock in OpenVINO's bindings."""
+    ov, calls = openvino(), []
+    infer = ov.InferRequest.infer
+    monkeypatch.setattr(ov.InferRequest, "infer", lambda *given: calls.append(1) or infer(*given))
+    picture = ov.opset13.parameter([1, 2, 4, 3], np.uint8)
+    run = Compiled(ov.Model([ov.opset13.convert(picture, np.float32)], [picture]), torch.float32)
+    assert len(calls) == 1
+    pictures = torch.arange(48, dtype=torch.uint8).reshape(2, 2, 4, 3)
+    assert torch.equal(run(pictures)[0], pictures.float())

@@ -46,6 +46,9 @@ class Compiled:
         }
         self._model = openvino().Core().compile_model(model, "CPU", options)
         self._idle: SimpleQueue[Any] = SimpleQueue()
+        # OpenVINO's first inference sets up statics while it lets go of Python's lock. A second
+        # thread would wait for those while holding that lock, and the process would hang.
+        self(torch.zeros(*self._model.input().shape, dtype=torch.uint8))
 
     def __call__(self, pictures: Tensor) -> tuple[Tensor, ...]:
         try:
