@@ -12,9 +12,12 @@ from zipfile import ZipFile
 
 import pytest
 from fastapi.routing import iter_route_contexts
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
 from endoloop.core.accounts.tables import AttemptsRow
+from endoloop.core.jobs.tables import JobRow
+from endoloop.core.training.rounds.tables import RoundRow
+from endoloop.surgical.rounds.tables import PredictionImportRow
 from tests.support.api import PASSWORD
 from tests.support.servers import BACKENDS
 
@@ -377,7 +380,21 @@ class Rehearsal:
         self.http.cookies.clear()
         headers = call.options.get("headers", {}) | self.credentials[caller]
         path = call.path.format_map(call.ids)
-        return self.http.request(call.method, path, **call.options | {"headers": headers})
+        response = self.http.request(call.method, path, **call.options | {"headers": headers})
+        if (call.method, call.path) == self.routes["import_predictions"]:
+            self._forget_running_round()
+        return response
+
+    def _forget_running_round(self):
+        """It is committed before its files are written, and would keep any other from starting."""
+        is_running = JobRow.state == "running"
+        with self.app.state.installation.engine.begin() as connection:
+            ids = connection.scalars(select(RoundRow.id).join(JobRow).where(is_running)).all()
+            connection.execute(
+                delete(PredictionImportRow).where(PredictionImportRow.round_id.in_(ids))
+            )
+            connection.execute(delete(RoundRow).where(RoundRow.id.in_(ids)))
+            connection.execute(delete(JobRow).where(is_running))
 
 
 def forget_changes(installation):
