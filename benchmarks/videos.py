@@ -15,13 +15,16 @@ from time import perf_counter
 from typing import Any
 
 import typer
+from sqlalchemy import delete
 
+from endoloop.surgical.guide.tables import ExampleRow
 from tests.support.fixtures import rehearsing
 from tests.support.footage import numbered_pictures, write_video
 from tests.support.growth import counting, forked, grow, requests_of, serving
 from tests.support.tiny_encoder import write_tiny_encoder
 
 GROWTH, LIMIT, PAGE = 10, 2, 50
+EXAMPLES = 50  # People pick them for the guide, so they do not grow with the videos.
 OF_A_PAGE_OF_OPERATIONS = {"summarise_labelling", "list_ratings", "count_open_threads"}
 WRITES = {"add_video", "change_video", "answer_clip", "lease_clips", "edit_timeline", "put_finding"}
 ASKS = {"search_videos", "search_worklist", "preview_moves"}
@@ -58,6 +61,8 @@ def main(
         for size in (videos, videos * GROWTH):
             sizes[size] = stack.enter_context(forked(rehearsal, folder / str(size)))
             grow(rehearsal, sizes[size], size)
+            with sizes[size].engine.begin() as connection:
+                connection.execute(delete(ExampleRow).where(ExampleRow.id > EXAMPLES))
 
         print(f"{'':42}{'statements':>12}{'milliseconds':>16}{'ratio':>7}")
         too_slow = []

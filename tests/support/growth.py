@@ -16,6 +16,7 @@ from endoloop.capsule.reader.tables import ReviewRow, VerdictRow
 from endoloop.core.audit.views import view_log
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Installation
+from endoloop.surgical.queue.tables import ClipRow
 from tests.app.test_access import RULES
 from tests.support.copies import copy_videos
 from tests.support.rehearsal import forget_changes
@@ -88,9 +89,16 @@ def grow(rehearsal, installation, videos):
         for (name, _), (caller, make_call) in requests_of(rehearsal).items():
             if name in _MAKE_SUMMARIES:
                 rehearsal.send(make_call(), caller)
-    copy_videos(installation, [rehearsal.operation["id"], rehearsal.rated[1]["id"]], videos - 1)
+    operations = [rehearsal.operation["id"], rehearsal.rated[1]["id"]]
+    first, *_ = copy_videos(installation, operations, videos - 1)
     studies = [rehearsal.study["id"], _normal_copy(installation, rehearsal.study["id"])]
     copy_videos(installation, studies, videos // 2 - 1)
+    with installation.transaction() as db:
+        # Nobody holds a clip of every operation, and not all videos are the same recording.
+        unheld = {"holder_id": None, "lease_ends_at": None}
+        is_held = ClipRow.holder_id.is_not(None)
+        db.execute(update(ClipRow).where(ClipRow.video_id >= first, is_held).values(unheld))
+        db.execute(update(VideoRow).where(VideoRow.id >= first).values(fingerprints=["0" * 64]))
     if installation.engine.name == "postgresql":
         with installation.engine.begin() as connection:
             connection.exec_driver_sql("ANALYZE")  # As it does by itself within minutes.

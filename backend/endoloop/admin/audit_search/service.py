@@ -25,7 +25,7 @@ def find(db: Transaction, search: AuditSearch, before: int | None, limit: int) -
         entries = entries.where(EntryRow.id < before)
     rows = db.scalars(entries.limit(limit + 1)).all()
     return AuditPage(
-        entries=list(map(names.describe, rows[:limit])),
+        entries=names.describe(rows[:limit]),
         next=rows[limit - 1].id if len(rows) > limit else None,
     )
 

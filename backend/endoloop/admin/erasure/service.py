@@ -17,7 +17,8 @@ from endoloop.core.jobs.tables import UNFINISHED, JobRow
 from endoloop.core.kinds import kind_of
 from endoloop.core.training.models.service import is_active
 from endoloop.core.training.rounds.service import list_rounds
-from endoloop.core.videos.duplicates import share_footage
+from endoloop.core.videos.duplicates import shares_footage_with
+from endoloop.core.videos.listing import has_detail
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
 from endoloop.kit.errors import NotFoundError
@@ -80,15 +81,18 @@ def erase(db: Transaction, video: VideoRow, *, delete_models: bool) -> Erasure:
 
 
 def _related_videos(db: Transaction, video: VideoRow) -> list[RelatedVideo]:
-    others = select(VideoRow).where(VideoRow.id != video.id).order_by(VideoRow.id)
-    related = []
-    for other in db.scalars(others.options(joinedload(VideoRow.project))):
-        same_footage = share_footage(video, other)
-        if same_footage or other.patient_code.casefold() == video.patient_code.casefold():
-            related.append(
-                RelatedVideo.of(other, project_name=other.project.name, same_footage=same_footage)
-            )
-    return related
+    shares_footage = shares_footage_with(video)
+    likely = (
+        select(VideoRow, shares_footage)
+        .where(VideoRow.id != video.id, shares_footage | has_detail(video.patient_code))
+        .options(joinedload(VideoRow.project))
+        .order_by(VideoRow.id)
+    )
+    return [
+        RelatedVideo.of(other, project_name=other.project.name, same_footage=bool(same_footage))
+        for other, same_footage in db.execute(likely)
+        if same_footage or other.patient_code.casefold() == video.patient_code.casefold()
+    ]
 
 
 def _in_words(trained: list[TrainedModel], *, are_deleted: bool) -> str:

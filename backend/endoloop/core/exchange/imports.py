@@ -1,11 +1,11 @@
 """An import as it is kept: a draft until it is applied or dropped."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from pydantic import TypeAdapter
 from sqlalchemy import delete, select
-from sqlalchemy.orm import selectinload
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.audit import service as audit
@@ -13,10 +13,12 @@ from endoloop.core.exchange.drafts import Draft
 from endoloop.core.exchange.files import ImportFile
 from endoloop.core.exchange.plan import Plan
 from endoloop.core.exchange.schemas import Import, ImportChoices
-from endoloop.core.exchange.tables import ImportRow
+from endoloop.core.exchange.tables import ImportPartRow, ImportRow
 from endoloop.core.jobs import service as jobs
 from endoloop.core.jobs.tables import JobRow
 from endoloop.core.projects.tables import ProjectRow
+from endoloop.core.videos.tables import VideoRow
+from endoloop.kit.bulk import among
 from endoloop.kit.db import Transaction, now
 from endoloop.kit.errors import ConflictError, NotFoundError
 
@@ -85,13 +87,25 @@ def list_imports(db: Transaction, project: ProjectRow) -> list[Import]:
     applied = select(ImportRow).where(
         ImportRow.project == project, ImportRow.applied_at.is_not(None)
     )
-    newest_first = applied.order_by(ImportRow.applied_at.desc())
-    return list(map(describe, db.scalars(newest_first.options(selectinload(ImportRow.parts)))))
+    rows = db.scalars(applied.order_by(ImportRow.applied_at.desc())).all()
+    # As columns, since an import may have thousands of videos.
+    parts = (
+        select(ImportPartRow.import_id, VideoRow.name, ImportPartRow.labels)
+        .join(ImportPartRow.video)
+        .where(among(ImportPartRow.import_id, [row.id for row in rows]))
+        .order_by(ImportPartRow.video_id)
+    )
+    by_import = defaultdict(list)
+    for import_id, name, labels in db.execute(parts).all():
+        by_import[import_id].append((name, labels))
+    return [_describe(row, by_import[row.id]) for row in rows]
 
 
 def describe(row: ImportRow) -> Import:
+    return _describe(row, [(part.video.name, part.labels) for part in row.parts])
+
+
+def _describe(row: ImportRow, parts: Sequence[tuple[str, int]]) -> Import:
     return Import.of(
-        row,
-        video_names=[part.video.name for part in row.parts],
-        labels=sum(part.labels for part in row.parts),
+        row, video_names=[name for name, _ in parts], labels=sum(labels for _, labels in parts)
     )

@@ -1,8 +1,9 @@
 """Footage that a project has twice is labelled twice, and may be trained on and validated with."""
 
+import json
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Text, cast, or_, select
 
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction
@@ -34,9 +35,13 @@ def restate_reasons(db: Transaction, original: VideoRow, *, is_erased: bool = Fa
         _explain(video, described)
 
 
-def share_footage(one: VideoRow, other: VideoRow) -> bool:
-    is_held_back = one.original_id == other.id or other.original_id == one.id
-    return is_held_back or not set(one.fingerprints).isdisjoint(other.fingerprints)
+def shares_footage_with(video: VideoRow) -> ColumnElement[bool]:
+    fingerprints = cast(VideoRow.fingerprints, Text)
+    return or_(
+        VideoRow.id == video.original_id,
+        VideoRow.original_id == video.id,
+        *(fingerprints.contains(json.dumps(x), autoescape=True) for x in video.fingerprints),
+    )
 
 
 def _explain(video: VideoRow, original: str) -> str:

@@ -123,8 +123,8 @@ def _missing_in_summaries(db: Transaction, track: TrackRow) -> str | None:
     stored = summaries.select_summaries(track, labelled, SummaryRow.examples)
     examples = np.zeros((2 if track.kind == "overlapping" else 1, len(track.phases)), np.int64)
     with db.scalars(stored.execution_options(yield_per=20)) as rows:
-        for each in rows:
-            examples += each
+        for some in rows.partitions():
+            examples += np.sum(some, axis=0)
             if not _missing_in(examples, track):
                 break
     return _missing_in(examples, track)
