@@ -9,7 +9,6 @@ from sqlalchemy.orm.attributes import flag_dirty
 from endoloop.core.training.models.tables import ModelRow
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
-from endoloop.kit.bulk import reserve_ids
 from endoloop.kit.db import Base
 
 
@@ -68,7 +67,7 @@ class _Copier:
             return
         if "id" in table.c:
             row_type = next(x.class_ for x in Base.registry.mappers if x.local_table is table)
-            new = reserve_ids(self.db, row_type, len(rows) * self.times)
+            new = self.db.reserve_ids(row_type, len(rows) * self.times)
             assert new[-1] - new[0] + 1 == len(new), "Something else is adding rows."
             self.ids[table] = {
                 row.id: range(new[place], new[-1] + 1, len(rows)) for place, row in enumerate(rows)
@@ -111,7 +110,7 @@ def _link_files(root, videos, readings):
         numbered = {keys.reading(old, reading): ids for reading, ids in readings.items()}
         for place, new in enumerate(copies):
             for folder in folders:
-                os.mkdir(os.path.normpath(f"{root}/{keys.video(new)}/{folder}"))
+                root.joinpath(keys.video(new), folder).mkdir()
             for key in files:
                 copy = key.replace(own, keys.video(new), 1)
                 if key in numbered:

@@ -63,7 +63,8 @@ _COUNTS = (
 )
 
 _LOCKED = _OPEN.with_for_update(of=ClipRow, skip_locked=True)
-_HAND = _LOCKED.where(_IS_OWN).order_by(ClipRow.lease_ends_at, ClipRow.rank)
+# By the bare column, SQLite would read the whole queue in that index's order.
+_HAND = _LOCKED.where(_IS_OWN).order_by(func.coalesce(ClipRow.lease_ends_at, _NOW), ClipRow.rank)
 _FREE = _LOCKED.where(IS_UNHELD).limit(1)
 _NEXT_IN_OPERATION = _FREE.where(ClipRow.video_id == bindparam("video"), ~_IS_BLIND).order_by(
     ClipRow.rank, ClipRow.id
