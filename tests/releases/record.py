@@ -187,5 +187,5 @@ if __name__ == "__main__":
         contextlib.chdir(folder),
     ):
         record(Path(), Path(footage))
-        with tarfile.open(STORED / f"{version('endoloop')}.tar.xz", "x:xz") as archive:
+        with tarfile.open(STORED / f"{version('endoloop')}.tar.xz", "x:xz", preset=9) as archive:
             archive.add(".", filter=without_owner)
