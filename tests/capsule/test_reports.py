@@ -17,6 +17,9 @@ from endoloop.capsule.reports.downloads import file_name
 from endoloop.capsule.reports.drafting import region_of
 from endoloop.capsule.reports.schemas import Report
 from endoloop.capsule.reports.scripts import is_right_to_left, isolated
+from endoloop.capsule.rounds.service import training_segments
+from endoloop.core.videos.tables import VideoRow
+from endoloop.methods.segments import NORMAL
 from tests.releases.stored_folder import STORED
 
 ASSESSMENT = {
@@ -105,7 +108,7 @@ def test_a_signed_report_is_frozen_and_an_amendment_is_a_new_version(
 
 
 def test_a_signature_vouches_for_what_was_displayed_or_for_all_if_so_confirmed(
-    admin, physician, capsule, video, path, sign
+    admin, physician, capsule, video, path, sign, installation
 ):
     review = physician.get(f"{path}/review")
     first, *_ = physician.get(f"{path}/readings/{review['reading_id']}")["segments"]
@@ -116,7 +119,9 @@ def test_a_signature_vouches_for_what_was_displayed_or_for_all_if_so_confirmed(
     assert "have 0 abnormal and 1 normal" in admin.get(readiness)["missing"]
     physician.post(f"{path}/amendment")
     sign(wholly_normal=True, amendment_reason="Read in full elsewhere")
-    assert f"have 0 abnormal and {review['segments']} normal" in admin.get(readiness)["missing"]
+    with installation.transaction(read_only=True) as db:
+        (segments,) = training_segments(db, [db.get_one(VideoRow, video["id"])]).values()
+    assert segments.labels.tolist() == [NORMAL] * review["segments"]
 
 
 def transits(client, video, **landmarks):
