@@ -8,7 +8,7 @@ import pytest
 
 from endoloop.capsule.reader.labels import StudyLabels
 from endoloop.capsule.reader.tables import VerdictRow
-from endoloop.capsule.rounds.service import training_segments
+from endoloop.capsule.rounds.service import training_studies
 from endoloop.core.videos.tables import VideoRow
 from tests.capsule.test_reports import ASSESSMENT
 from tests.support.jobs import run_queued_jobs
@@ -73,13 +73,13 @@ class Case:
         with self.installation.transaction(read_only=True) as db:
             video = db.get(VideoRow, self.video["id"])
             labels = StudyLabels(db, video).resolved()
-            trained = training_segments(db, [video]).get(video.id)
+            studies = list(training_studies(db, [video]))  # None while a new mask is applied.
         for meaning in WEAKEST_FIRST[1:]:
             assert labels.are(meaning).tolist() == (exported == meaning).tolist()
-        if trained:
-            assert trained.labels.tolist() == [
+        for _, trained, boundaries in studies:
+            assert trained.of_segments(boundaries).tolist() == [
                 1 if "lesion" in frames else 0 if set(frames) == {"normal"} else -1
-                for frames in np.split(exported, trained.boundaries[1:-1])
+                for frames in np.split(exported, boundaries[1:-1])
             ]
         return exported
 

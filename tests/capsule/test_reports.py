@@ -17,7 +17,7 @@ from endoloop.capsule.reports.downloads import file_name
 from endoloop.capsule.reports.drafting import region_of
 from endoloop.capsule.reports.schemas import Report
 from endoloop.capsule.reports.scripts import is_right_to_left, isolated
-from endoloop.capsule.rounds.service import training_segments
+from endoloop.capsule.rounds.service import training_studies
 from endoloop.core.videos.tables import VideoRow
 from endoloop.methods.segments import NORMAL
 from tests.releases.stored_folder import STORED
@@ -120,8 +120,8 @@ def test_a_signature_vouches_for_what_was_displayed_or_for_all_if_so_confirmed(
     physician.post(f"{path}/amendment")
     sign(wholly_normal=True, amendment_reason="Read in full elsewhere")
     with installation.transaction(read_only=True) as db:
-        (segments,) = training_segments(db, [db.get_one(VideoRow, video["id"])]).values()
-    assert segments.labels.tolist() == [NORMAL] * review["segments"]
+        ((_, labels, boundaries),) = training_studies(db, [db.get(VideoRow, video["id"])])
+    assert labels.of_segments(boundaries).tolist() == [NORMAL] * review["segments"]
 
 
 def transits(client, video, **landmarks):

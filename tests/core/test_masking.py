@@ -6,7 +6,7 @@ import av
 import numpy as np
 import pytest
 
-from endoloop.capsule.rounds.service import training_segments
+from endoloop.capsule.rounds.service import training_studies
 from endoloop.core.jobs import leases
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
@@ -252,8 +252,8 @@ def test_a_study_is_read_again_and_its_blanks_are_neither_flagged_nor_seen(
         [[0, 190]],
     )
     with installation.transaction(read_only=True) as db:
-        boundaries, labels = training_segments(db, [db.get(VideoRow, video["id"])])[video["id"]]
-    assert set(np.repeat(labels, np.diff(boundaries))[71:83]) == {-1}
+        ((_, labels, boundaries),) = training_studies(db, [db.get(VideoRow, video["id"])])
+    assert set(np.repeat(labels.of_segments(boundaries), np.diff(boundaries))[71:83]) == {-1}
 
 
 def test_a_report_that_predates_the_mask_is_withheld_but_never_changed(

@@ -1,8 +1,7 @@
-"""What a capsule round would learn from. Mappings are by video id."""
+"""What a capsule round would learn from."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,6 @@ from endoloop.core.videos.listing import select_videos
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit import keys
 from endoloop.kit.db import Transaction
-from endoloop.methods import UNKNOWN
 from endoloop.methods.segments import ABNORMAL, NORMAL, Segmentation
 from endoloop.methods.verdicts import FrameLabels
 from endoloop.methods.workload import CAPSULE_FRAMES_PER_STEP, capsule_steps, most_capsule_segments
@@ -35,11 +33,6 @@ _IS_LESION = (VerdictRow.kind == "finding") & ~VerdictRow.type.has(FindingTypeRo
 _MAY_MAKE = {ABNORMAL: _IS_LESION, NORMAL: ~_IS_LESION}
 
 
-class Segments(NamedTuple):
-    boundaries: NDArray[np.int64]
-    labels: NDArray[np.int8]
-
-
 def training_studies(
     db: Transaction, videos: Iterable[VideoRow]
 ) -> Iterator[tuple[int, FrameLabels, NDArray[np.int64]]]:
@@ -49,15 +42,6 @@ def training_studies(
     for study in Studies(db, training):
         if reading := best.get(study.video.id):
             yield study.video.id, study.resolved(), readings.load(db, reading).boundaries
-
-
-def training_segments(db: Transaction, videos: Iterable[VideoRow]) -> dict[int, Segments]:
-    """Of the studies that have a labelled segment."""
-    found = {
-        video_id: Segments(boundaries, labels.of_segments(boundaries))
-        for video_id, labels, boundaries in training_studies(db, videos)
-    }
-    return {video_id: each for video_id, each in found.items() if (each.labels != UNKNOWN).any()}
 
 
 def find_missing(db: Transaction, project: ProjectRow, track: TrackRow | None) -> str | None:
