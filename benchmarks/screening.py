@@ -18,9 +18,9 @@ from endoloop.media.packs import Pack, write_pack
 from endoloop.media.pictures import Size, decode_picture, encode_picture
 from endoloop.methods.encoders import DINOV2_SMALL, EncoderSpec
 from endoloop.methods.ranges import ranges_where
+from endoloop.methods.screening import spread
 from endoloop_worker.screening.corrections import Lesson, Record, corrected, lesson_from
 from endoloop_worker.screening.looks import measure, screening_encoder
-from endoloop_worker.screening.novelty import spread
 from endoloop_worker.screening.outside import find_outside, score
 from endoloop_worker.screening.text import find_text
 

@@ -12,8 +12,8 @@ from endoloop.core.training.encoders import service as encoders
 from endoloop.demo.footage.study import write_study
 from endoloop.kit import keys
 from endoloop_worker.runtime.execution import perform
-from tests.support.rehearsal import ASSESSMENT
 from tests.support.servers import backends_of
+from tests.support.valid_requests import ASSESSMENT
 
 
 def erase(admin, video):

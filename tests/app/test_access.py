@@ -11,7 +11,7 @@ ACCOUNTS = (*MEMBERS, *OUTSIDERS)
 EVERYONE = (*ACCOUNTS, "nobody")
 
 # Requests are valid for the first who is named, and about a project that has all but the
-# outsiders as members. A route that needs a body gets one in tests/support/rehearsal.py.
+# outsiders as members. A route that needs a body gets one in tests/support/valid_requests.py.
 WHO_MAY_CALL = {
     EVERYONE: """
         get_health openapi sign_in sign_out get_invitation accept_invitation

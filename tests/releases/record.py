@@ -21,8 +21,8 @@ from endoloop.demo.footage.study import write_study
 from tests.releases.stored_folder import STORED, opened, reply_to
 from tests.support.footage import numbered_pictures, write_video
 from tests.support.jobs import run_queued_jobs
-from tests.support.rehearsal import MAPPING, PHRASE
 from tests.support.tiny_encoder import write_tiny_encoder
+from tests.support.valid_requests import MAPPING, PHRASE
 
 RUNS = [(0, 20, 0), (20, 40, 1), (40, 60, 2)]
 

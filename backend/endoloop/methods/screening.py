@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from endoloop.methods.ranges import Box, Range
 
 
@@ -27,6 +30,12 @@ class Correction:
     blanks: Sequence[Range]
     """Those that it has now."""
     regions: Sequence[Box]
+
+
+def spread(places: NDArray[np.intp], most: int) -> NDArray[np.intp]:
+    """At most that many of them, evenly, from the first to the last."""
+    evenly = np.linspace(0, len(places) - 1, min(len(places), most))
+    return np.asarray(places[evenly.round().astype(int)])
 
 
 def bridged(blanks: Sequence[Range], most: int) -> list[Range]:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from endoloop.media.masking import Mask
 from endoloop.media.pictures import Size
 from endoloop.methods.ranges import Box
+from endoloop.methods.screening import spread
 from endoloop.methods.segments import frames_in
-from endoloop_worker.screening.novelty import BATCH, spread, unit_vectors
+from endoloop_worker.screening.novelty import BATCH, unit_vectors
 from endoloop_worker.screening.outside import OUTSIDE
 
 MOST_VIDEOS = 20

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from endoloop.methods.screening import spread
+
 BATCH = 4096
 """Samples whose distances are held at once."""
 
@@ -23,7 +25,9 @@ def novelty(features: NDArray[np.float16], is_reference: NDArray[np.bool_]) -> N
 
     The distance is to the nearest three tenths of them, so a few that are outside hide nothing.
     """
-    references = _distinct(unit_vectors(features[spread(np.flatnonzero(is_reference))]))
+    references = _distinct(
+        unit_vectors(features[spread(np.flatnonzero(is_reference), _MOST_REFERENCES)])
+    )
     distances = np.concatenate(
         [
             _distances(unit_vectors(features[start : start + BATCH]), references)
@@ -32,12 +36,6 @@ def novelty(features: NDArray[np.float16], is_reference: NDArray[np.bool_]) -> N
     )
     usual = max(float(np.median(_distances(references, references))), _LEAST_USUAL)
     return (distances / usual - 1).clip(min=0)
-
-
-def spread(places: NDArray[np.intp], most: int = _MOST_REFERENCES) -> NDArray[np.intp]:
-    """At most that many of them, evenly, from the first to the last."""
-    evenly = np.linspace(0, len(places) - 1, min(len(places), most))
-    return np.asarray(places[evenly.round().astype(int)])
 
 
 def _distinct(vectors: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from endoloop.kit.progress import Progress, ignore_progress, part_of
 from endoloop.media.index import FrameIndex
 from endoloop.media.pictures import Size
-from endoloop.methods.screening import Proposal
+from endoloop.methods.screening import Proposal, spread
 from endoloop_worker.encoders.encoder import Encoder
 from endoloop_worker.screening import outside
 from endoloop_worker.screening.corrections import Lesson, Record, corrected, with_habitual_regions
 from endoloop_worker.screening.looks import Looks, measure
-from endoloop_worker.screening.novelty import spread
 from endoloop_worker.screening.text import find_text
 
 _FIRST_REACH, _FROM_THE_MIDDLE = 128, 96

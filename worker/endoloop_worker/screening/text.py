@@ -12,7 +12,7 @@ from endoloop.kit.progress import Progress, ignore_progress
 from endoloop.media.packs import Pack
 from endoloop.media.pictures import Picture, decode_picture, resize_picture, size_of
 from endoloop.methods.ranges import Box, Range, ranges_where
-from endoloop_worker.screening.novelty import spread
+from endoloop.methods.screening import spread
 
 _Bitmap = NDArray[np.bool_]
 _Rectangle = tuple[int, int, int, int]

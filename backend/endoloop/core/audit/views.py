@@ -54,7 +54,7 @@ class ViewLog:
         if not entries:
             return
         try:
-            store(self._installation, map(_copy, entries))
+            store(self._installation, entries)
         except Exception as error:
             logger.warning("Views will be recorded with the next one: %s", type(error).__name__)
             with self._lock:
@@ -64,9 +64,3 @@ class ViewLog:
 @cache
 def view_log(installation: Installation) -> ViewLog:
     return ViewLog(installation)
-
-
-def _copy(entry: EntryRow) -> EntryRow:
-    """A row keeps the id that it got in a failed transaction, which another may take meanwhile."""
-    columns = EntryRow.__table__.columns.keys()
-    return EntryRow(**{name: getattr(entry, name) for name in columns if name != "id"})

@@ -12,7 +12,7 @@ from endoloop.kit.db import Transaction
 from endoloop.kit.errors import ConflictError
 from endoloop.media.index import FrameIndex
 from endoloop.methods.ranges import Range, ranges_where
-from endoloop.methods.screening import Proposal
+from endoloop.methods.screening import Proposal, spread
 from endoloop.methods.segments import frames_in
 
 _PICTURES_OF_A_RANGE = 3
@@ -34,7 +34,7 @@ def contact_sheet(db: Transaction, video: VideoRow) -> ContactSheet:
     count = _OVERVIEW if screening.proposal else _OVERVIEW_IF_UNSCREENED
     doubts, overview = (
         [_tile(index, _around(index, sample), [sample]) for sample in samples]
-        for samples in (doubtful.tolist(), _spread(np.flatnonzero(is_rest), count))
+        for samples in (doubtful.tolist(), spread(np.flatnonzero(is_rest), count).tolist())
     )
     tiled = [*proposal.blanks, *((x.start_frame, x.end_frame) for x in (*doubts, *overview))]
     is_untiled = ~frames_in(tiled, index.frames)
@@ -66,15 +66,10 @@ def _around(index: FrameIndex, sample: int) -> Range:
     return start, index.frames if is_last else int(index.samples[sample + 1])
 
 
-def _spread(samples: NDArray[np.int64], count: int) -> list[int]:
-    places = np.linspace(0, len(samples) - 1, min(count, len(samples))).round().astype(int)
-    return [int(each) for each in samples[places]]
-
-
 def _range_tile(index: FrameIndex, frames: Range) -> SheetTile:
     within = np.arange(*index.samples.searchsorted(frames))
     shown = within if len(within) else _samples_at(index, np.array(frames[:1]))
-    return _tile(index, frames, _spread(shown, _PICTURES_OF_A_RANGE))
+    return _tile(index, frames, spread(shown, _PICTURES_OF_A_RANGE).tolist())
 
 
 def _tile(index: FrameIndex, frames: Range, samples: list[int]) -> SheetTile:

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, func, or_, select, update
 
 from endoloop.core.accounts.tables import UserRow
 from endoloop.core.projects.tables import ProjectRow, TrackRow
+from endoloop.core.videos.listing import HAS_PICTURES
 from endoloop.core.videos.tables import VideoRow
 from endoloop.kit.db import Transaction, UtcDateTime, now
 from endoloop.methods.strategies.registry import STRATEGIES
@@ -44,7 +45,7 @@ _OPEN_ON_ANY_TRACK = (
     select(ClipRow)
     .join(VideoRow)
     .where(ClipRow.track_id.in_(_STANDING_TRACKS), ClipRow.state == "queued")
-    .where(VideoRow.split == "train", VideoRow.is_admitted, ~VideoRow.is_being_masked)
+    .where(VideoRow.split == "train", HAS_PICTURES)
     .where(VideoRow.id.not_in(LOCKED_VIDEO_IDS), VideoRow.id.not_in(being_rated_by(_SURGEON)))
     .where(ClipRow.not_for_id.is_distinct_from(_SURGEON))
     .where(_IS_UNASSIGNED | VideoRow.assignee_id.not_in(_COLLEAGUES) | _IS_BLIND)
