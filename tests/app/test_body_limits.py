@@ -1,9 +1,8 @@
-import asyncio
 import json
 
 import pytest
 
-from tests.support.api import PASSWORD
+from tests.support.api import PASSWORD, awaited
 
 JSON = {"Content-Type": "application/json"}
 
@@ -22,7 +21,7 @@ def post_endlessly(app, caller, path, headers):
     request = caller.http.build_request("POST", path, headers=headers)
     fields = [(name.lower(), value) for name, value in request.headers.raw if value != b"0"]
     scope = {"type": "http", "method": "POST", "path": request.url.path, "headers": fields}
-    asyncio.run(app(scope | {"query_string": b""}, receive, send))
+    awaited(app(scope | {"query_string": b""}, receive, send))
     return sent[0]["status"], json.loads(sent[1]["body"])["detail"], sum(taken)
 
 

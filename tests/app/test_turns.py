@@ -8,6 +8,7 @@ from sqlalchemy import event
 from endoloop.kit.db import READING_TURNS, WRITING_TURNS
 from endoloop.kit.errors import StorageUnavailableError
 from endoloop.kit.storage import Storage
+from tests.support.api import awaited
 
 
 @pytest.mark.both_databases
@@ -27,7 +28,7 @@ def test_256_requests_at_once_wait_their_turn(app, installation, surgeon):
 
     event.listen(pool, "checkout", count)
     try:
-        replies = asyncio.run(rush())
+        replies = awaited(rush())
     finally:
         event.remove(pool, "checkout", count)
     assert [reply.status_code for reply in replies] == [200] * 192 + [201] * 64
@@ -61,7 +62,7 @@ def test_videos_on_their_way_to_a_bucket_leave_turns_for_other_writes(
 
     other = {"name": "Made meanwhile", "kind": "capsule"}
     monkeypatch.setattr(Storage, "sending_ahead", send_slowly)
-    replies = asyncio.run(write_meanwhile())
+    replies = awaited(write_meanwhile())
     assert [reply.status_code for reply in replies] == [201] + [503] * WRITING_TURNS
     for upload in uploads:
         admin.delete(f"/uploads/{upload}")

@@ -1,8 +1,10 @@
 """A signed-in client of the HTTP API, with shortcuts for what most tests need first."""
 
+import asyncio
 import base64
 import csv
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from urllib.parse import unquote
 from uuid import uuid4
@@ -182,6 +184,12 @@ class Api:
             lambda: self.get(f"/rounds/{started['id']}"),
             lambda latest: latest["job"]["finished_at"],
         )
+
+
+def awaited(coroutine):
+    """In a thread, since Playwright may have left an event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def client_of(url):
